@@ -4,10 +4,12 @@ import json
 import shutil
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from functools import cache
+from importlib.util import find_spec
 from multiprocessing import get_context
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from urllib.request import Request, urlopen
 
 import torch
@@ -18,17 +20,30 @@ from patchexplainer.model.backends.download import model_folder
 from patchexplainer.model.backends.hardware import pick_device
 from patchexplainer.model.backends.protocol import MAX_TITLE_TOKENS
 from patchexplainer.model.choice import DEFAULT_MODEL, SHIPPED_ADAPTER
-from patchexplainer.model.manifest import TOKENS
-from tests.gguf_export import export_gguf, llama_server
+from patchexplainer.model.manifest import TOKENS, read_json
+from tests.gguf_export import LLAMA_SERVER, export_gguf, llama_server
 
 Engine = Callable[[str], str]
 
 
+def installed() -> dict[str, Callable[[Path], AbstractContextManager[Engine]]]:
+    found = {"CTranslate2 int8": ctranslate2_int8} if find_spec("ctranslate2") else {}
+    return found | ({"llama.cpp Q8_0": llama_cpp_q8} if LLAMA_SERVER else {})
+
+
+@contextmanager
+def others() -> Iterator[dict[str, Engine]]:
+    """Those that are installed, by name."""
+    with TemporaryDirectory() as scratch, ExitStack() as stack:
+        folder = cache(lambda: merged(Path(scratch)))
+        yield {name: stack.enter_context(start(folder())) for name, start in installed().items()}
+
+
 def adapted(dtype: torch.dtype) -> PeftModel:
     model = AutoModelForCausalLM.from_pretrained(model_folder(DEFAULT_MODEL), dtype=dtype)
-    if (SHIPPED_ADAPTER / TOKENS).exists():
-        rows = max(json.loads((SHIPPED_ADAPTER / TOKENS).read_bytes()).values()) + 1
-        model.resize_token_embeddings(rows, mean_resizing=False)
+    file = SHIPPED_ADAPTER / TOKENS
+    if file.exists() and (tokens := read_json(file)):
+        model.resize_token_embeddings(max(tokens.values()) + 1, mean_resizing=False)
     return PeftModel.from_pretrained(model, SHIPPED_ADAPTER)
 
 
