@@ -1,5 +1,6 @@
 """The plain data that flows along the one path: Snapshot, then Context, then Suggestion."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -51,13 +52,24 @@ class FileChange:
     after: str | None = None
 
 
+MAX_SIZED_COMMITS = 50  # of one change, not counting merges
+
+
 @dataclass(frozen=True, slots=True)
 class Commit:
-    """One of the change's own commits."""
+    """One of the change's own commits. Its size is read only where there are several to weigh."""
 
     subject: str
     body: str = ""
     merge: bool = False
+    added: int | None = None  # lines; None where the size is unknown
+    removed: int | None = None
+
+
+def worth_sizing(commits: Sequence[Commit]) -> list[int]:
+    """The places of the commits whose size a source should read."""
+    places = [place for place, commit in enumerate(commits) if not commit.merge]
+    return places if 2 <= len(places) <= MAX_SIZED_COMMITS else []
 
 
 @dataclass(frozen=True, slots=True)

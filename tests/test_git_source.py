@@ -48,7 +48,10 @@ def test_a_branch_is_its_diff_from_the_merge_base(branched, changes):
     snapshot = read(branched.path / "src", *changes)
     assert paths(snapshot) == [".github/PULL_REQUEST_TEMPLATE.md", "src/a.py"]
     assert (snapshot.files[1].before, snapshot.files[1].after) == (CODE, EDITED)
-    commits = (Commit("Leap over step four", "It is slow."), Commit("Change the template"))
+    commits = (
+        Commit("Leap over step four", "It is slow.", added=1, removed=1),
+        Commit("Change the template", added=1, removed=1),
+    )
     assert snapshot.words == Words(commits, branch="ABC-12-leap")
     assert recent(snapshot) == ["Land another change", "Lay out the project"]
     assert (snapshot.template, snapshot.attributes) == ("## Why\n", "*.gen linguist-generated\n")
@@ -205,6 +208,21 @@ def test_files_that_cannot_be_read_are_named(repo, monkeypatch):
         "the lines of big[1].txt (over 1 MB)",
         "the lines of lost.py (missing from this clone)",
     )
+
+
+@pytest.mark.parametrize("limit", ["MAX_FILES", "MAX_BLOB_BYTES", "_MAX_COUNTED_BYTES", "lost"])
+def test_a_commit_that_cannot_be_counted_has_no_size(repo, monkeypatch, limit):
+    start = repo.commit("Start", {"a.py": "1\n"})
+    repo.commit("Try tables", {f"table{n}.py": CODE for n in range(25)})
+    lost = repo.git("rev-parse", "HEAD:table0.py")
+    repo.commit("Drop the tables", {f"table{n}.py": None for n in range(25)})
+    repo.commit("Count on", {"a.py": "2\n3\n"})
+    if limit == "lost":
+        (repo.path / ".git/objects" / lost[:2] / lost[2:]).unlink()
+    else:
+        monkeypatch.setattr(git_files, limit, 20)
+    commits = read(repo.path, f"{start}..HEAD").words.commits
+    assert [(c.added, c.removed) for c in commits] == [(None, None), (None, None), (2, 1)]
 
 
 def test_a_partial_clone_whose_remote_is_gone(branched, tmp_path):

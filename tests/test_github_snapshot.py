@@ -177,3 +177,32 @@ async def test_queries_that_always_time_out_are_made_smaller(hub, project):
     assert snapshot.files == from_git(pull).files
     assert snapshot.past.recent[0].title == "core: add modules"
     assert "timed out" in snapshot.left_out[0]
+
+
+STEPS = [
+    ("Return None for a missing key", {"src/cache.py": CACHE.replace("[key]", ".get(key)")}),
+    ("Move the page", {"README.md": None, "docs/hello.md": "Hello\n", "logo.png": b"\0"}),
+    ("Add limits", {"src/limits.py": "A = 1\nB = 2\n"}),
+]
+
+
+def sizes(snapshot):
+    return [(commit.added, commit.removed) for commit in snapshot.words.commits]
+
+
+async def test_the_sizes_of_commits_cost_no_request(hub, project):
+    lone, several = project.open("wip", STEPS[:1]), project.open("wip", STEPS)
+    assert sizes(await from_github(hub, lone)) == [(None, None)]
+    requests = len(hub.calls)
+    assert sizes(await from_github(hub, several)) == [(1, 1), (0, 0), (2, 0)]
+    assert len(hub.calls) == 2 * requests
+    assert sizes(from_git(several)) == [(1, 1), (0, 0), (2, 0)]
+
+
+async def test_sizes_that_github_cannot_count_are_unknown(hub, project):
+    project.issues[7] = ("Missing keys crash", "")
+    pull = project.open("wip", STEPS, body="Fixes #7")
+    hub.before = lambda c: web.Response(status=502) if c in queries(hub, "additions") else None
+    snapshot = await from_github(hub, pull)
+    assert sizes(snapshot) == [(None, None)] * 3
+    assert snapshot.words.issue.title == "Missing keys crash"

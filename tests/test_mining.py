@@ -115,7 +115,8 @@ def test_what_is_mined(merged):
     found = mined(merged)
     assert titles(found) == TITLES
     assert [example.kind for example in found] == ["commit", "commit", "pull", "pull", "commit"]
-    assert found[2].context.words == Words((Commit("first try"), Commit("second try")))
+    commits = found[2].context.words.commits
+    assert [(c.subject, c.added) for c in commits] == [("first try", 1), ("second try", 0)]
     assert (found[2].body, found[4].body) == ("The final body.", "It was too low.")
     assert all(example.private for example in found)
     assert titles(mined(merged, kind="pull")) == TITLES[1:4]

@@ -7,9 +7,11 @@ from typing import Any
 
 from patchexplainer.bot.github.blobs import Blobs
 from patchexplainer.bot.github.client import GitHub
+from patchexplainer.bot.github.errors import Unavailable
 from patchexplainer.bot.github.files import Sides, listed_files, rebuild, to_rebuild
 from patchexplainer.bot.github.history import HistoryCache, read_past
 from patchexplainer.bot.github.pull import Pull, repository_path
+from patchexplainer.bot.github.sizes import size_selection, with_sizes
 from patchexplainer.model.context.diff_mail import read_message
 from patchexplainer.model.context.needs import content_paths, history_paths
 from patchexplainer.model.description.body import without_ours
@@ -36,8 +38,7 @@ async def read_snapshot(github: GitHub, cache: HistoryCache, pull: Pull) -> Snap
     sides = Sides(compared["merge_base_commit"]["sha"], pull.head)
     blobs, unread = Blobs(github, pull.ref.node), to_rebuild(files)
     names = [f"{pull.base}:.gitattributes", *(name for file in unread for name in sides.of(file))]
-    if issue := (await blobs.read(names, _issue_selection(words))).get("issue"):
-        words = replace(words, issue=Issue(issue["number"], issue["title"], issue["body"]))
+    words = await _complete(words, [commit["sha"] for commit in compared["commits"]], blobs, names)
     attributes = blobs.text(names[0]) or ""
     files = _merge(files, [await asyncio.to_thread(rebuild, f, sides, blobs) for f in unread])
     files = await _with_text(files, attributes, sides, blobs)
@@ -45,6 +46,21 @@ async def read_snapshot(github: GitHub, cache: HistoryCache, pull: Pull) -> Snap
     past, no_history = await read_past(github, cache, pull, _author(compared["commits"]), paths)
     left_out = (*_left_out(files, compared), *no_history)
     return Snapshot(tuple(files), words, past, pull.template, attributes, left_out)
+
+
+async def _complete(words: Words, ids: list[str], blobs: Blobs, names: list[str]) -> Words:
+    """Add the linked issue and the commits' sizes, in the query that reads the named files."""
+    linked, sizes = _issue_selection(words), size_selection(words.commits, ids)
+    try:
+        answer = await blobs.read(names, f"{linked} {sizes}".strip())
+    except Unavailable:
+        if not sizes:
+            raise
+        # GitHub may never manage to count a huge commit's lines, and we can do without them.
+        answer = await blobs.read(names, linked)
+    if issue := answer.get("issue"):
+        words = replace(words, issue=Issue(issue["number"], issue["title"], issue["body"]))
+    return replace(words, commits=with_sizes(words.commits, answer))
 
 
 async def _with_text(

@@ -64,7 +64,7 @@ def example_at(
                 f"the original commits of {logged.id[:10]} are not in {repository.path}; fetch "
                 "them with `git fetch origin '+refs/pull/*/head:refs/pull/*/head'`"
             )
-        words = words_of(originals, landing.branch)
+        words = words_of(repository, originals, landing.branch)
     snapshot = read_logged(repository, logged, author_of(merged or [logged]), words)
     title = plain_title(redact(landing.title))
     body = clean_body(landing.body, words, squashed=landing.number is not None)
@@ -84,7 +84,7 @@ def mine_change(
         originals = []  # the one subject is the answer, so only the diff is worth asking about
     if wanted == "pull" and not originals:
         return None
-    words = words_of(originals, landing.branch) if originals else Words()
+    words = words_of(repository, originals, landing.branch) if originals else Words()
     title = clean_title(landing.title, words)
     snapshot = read_logged(repository, commit, landed.author, words)
     if not snapshot.files or not is_worth_learning(title):

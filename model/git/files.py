@@ -1,6 +1,7 @@
 """The changed files of a commit, a range or the index, within the size limits."""
 
 import os
+import re
 from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
@@ -15,12 +16,15 @@ from patchexplainer.model.records import FileChange, Status
 MAX_FILES = 3_000  # whose lines are read; GitHub lists no more
 MAX_BLOB_BYTES = 8_000_000
 _MAX_LISTING_BYTES = 100_000_000
+_MAX_COUNTED_BYTES = 100_000_000  # of all the versions of files that one count compares
 _SUBMODULE = b"160000"
 _STATUSES: dict[bytes, Status] = {b"A": "added", b"D": "deleted", b"R": "renamed"}
 _COMMON = ("--ignore-submodules=none", "--no-ext-diff", "--no-textconv", "--no-color")
 # Exact renames are found from ids alone, so the listing works where blobs are missing.
 _LISTING = ("--raw", "-z", "--no-abbrev", "-M100%")
 _PATCH = ("-p", "-U3", "-M", "-l1000")
+_COUNT = ("--numstat", "-M", "-l1000")
+_COUNTED = re.compile(rb"^(\d+)\t(\d+)\t", re.MULTILINE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +45,30 @@ class _Listed:
 
 def changed_paths(repository: Repository, span: Span) -> set[str]:
     return {entry.file.path for entry in _list(repository, span)}
+
+
+def line_counts(repository: Repository, spans: Sequence[Span]) -> list[tuple[int, int] | None]:
+    """The lines that each span adds and removes; None past the limits or for a missing blob."""
+    counts: list[tuple[int, int] | None] = []
+    files_left, bytes_left = MAX_FILES, _MAX_COUNTED_BYTES
+    for span in spans:
+        counts.append(None)
+        listing, whole = _diff(repository, span, _LISTING, (), 1000 * files_left)
+        listed = _parse_listing(listing) if whole else None
+        if listed is None or len(listed) > files_left:
+            continue
+        files_left -= len(listed)
+        blobs = [id for entry in listed for id in (entry.old_blob, entry.new_blob) if id]
+        sizes = [size for size in repository.sizes(blobs) if size is not None]
+        too_large = max(sizes, default=0) > MAX_BLOB_BYTES or sum(sizes) > bytes_left
+        if too_large or len(sizes) < len(blobs):
+            continue
+        bytes_left -= sum(sizes)
+        output, whole = _diff(repository, span, _COUNT, (), _MAX_LISTING_BYTES)
+        if whole:
+            rows = _COUNTED.findall(output)
+            counts[-1] = sum(int(row[0]) for row in rows), sum(int(row[1]) for row in rows)
+    return counts
 
 
 def read_files(
@@ -91,6 +119,10 @@ def _list(repository: Repository, span: Span) -> list[_Listed]:
         raise InputError("the change has too many files to list; describe a part of it")
     if not whole:
         raise InputError("git cannot list the change's files; check the clone with `git fsck`")
+    return _parse_listing(output)
+
+
+def _parse_listing(output: bytes) -> list[_Listed]:
     fields = iter(output.split(b"\0")[:-1])
     listed = []
     for record in fields:

@@ -13,7 +13,7 @@ from patchexplainer.model.git.branches import (
     default_branch,
     nearest_base,
 )
-from patchexplainer.model.git.files import Span, read_files
+from patchexplainer.model.git.files import Span, line_counts, read_files
 from patchexplainer.model.git.log import (
     MAX_COMMITS,
     Logged,
@@ -23,7 +23,7 @@ from patchexplainer.model.git.log import (
     read_commit,
 )
 from patchexplainer.model.git.repository import Repository
-from patchexplainer.model.records import Snapshot, Words
+from patchexplainer.model.records import Snapshot, Words, worth_sizing
 
 _DEEPEN = "fetch more of this shallow clone, as with `git fetch --unshallow`"
 
@@ -86,8 +86,14 @@ def merged_commits(repository: Repository, merge: Logged) -> list[Logged]:
     return commits_between(repository, merge.parents[0], merge.parents[1:])
 
 
-def words_of(commits: Sequence[Logged], branch: str) -> Words:
-    return Words(tuple(commit.words for commit in commits[:MAX_COMMITS]), branch=branch)
+def words_of(repository: Repository, commits: Sequence[Logged], branch: str) -> Words:
+    messages = [commit.words for commit in commits[:MAX_COMMITS]]
+    places = [place for place in worth_sizing(messages) if commits[place].parents]
+    spans = [Span(commits[place].parents[0], commits[place].id) for place in places]
+    for place, count in zip(places, line_counts(repository, spans), strict=True):
+        if count:
+            messages[place] = replace(messages[place], added=count[0], removed=count[1])
+    return Words(tuple(messages), branch=branch)
 
 
 def _read_revision(repository: Repository, change: str | None, messages: bool) -> Snapshot:
@@ -102,7 +108,8 @@ def _read_revision(repository: Repository, change: str | None, messages: bool) -
     commits = (commit.is_merge and merged_commits(repository, commit)) or [commit]
     if messages:
         branch = read_landing(commit.message).branch or branch
-    return read_logged(repository, commit, author_of(commits), words_of(commits, branch))
+    words = words_of(repository, commits, branch)
+    return read_logged(repository, commit, author_of(commits), words)
 
 
 def _read_range(repository: Repository, base: str, head: str, branch: str) -> Snapshot:
@@ -113,7 +120,7 @@ def _read_range(repository: Repository, base: str, head: str, branch: str) -> Sn
     if fork == head:
         return Snapshot(())
     commits = commits_between(repository, base, [head])
-    words = words_of(commits, branch)
+    words = words_of(repository, commits, branch)
     snapshot = read_span(repository, Span(fork, head), base, author_of(commits), words)
     if len(commits) > MAX_COMMITS:
         unread = f"the messages of {len(commits) - MAX_COMMITS:,} of {len(commits):,} commits"

@@ -135,6 +135,10 @@ def commit(project, oid):
         )
         return connection(found.decode().split(), lambda item: commit(project, item), **page)
 
+    def counted(column):
+        rows = fixed_git(project.path, "show", "-M", "--numstat", "--format=", oid).splitlines()
+        return sum(int(row.split()[column].replace(b"-", b"0")) for row in rows)
+
     def pulls(_, **page):
         found = [pull for pull in project.pulls.values() if oid in pull.landed]
         return connection(found, pull_request, **page)
@@ -148,6 +152,8 @@ def commit(project, oid):
         "committedDate": stamp(seconds),
         "author": {"name": name, "email": email, "user": actor(name)},
         "parents": listing(parents, lambda parent: commit(project, parent)),
+        "additions": lambda _: counted(0),
+        "deletions": lambda _: counted(1),
         "history": history,
         "associatedPullRequests": pulls,
     }
