@@ -182,6 +182,21 @@ def test_a_limit_is_met_exactly(merged, tmp_path):
     assert titles(read_examples(tmp_path)) == TITLES[:3]
 
 
+@pytest.mark.parametrize(("limit", "expected"), [(None, 5), (4, 4)])
+def test_progress_expects_what_the_plan_covers(repo, tmp_path, monkeypatch, limit, expected):
+    monkeypatch.setattr(job, "_PAGE", 2)
+    monkeypatch.setattr(job, "SHARD_SIZE", 1)
+    for number in range(8):
+        repo.commit(f"Raise the limit to {number}", {"cache.py": f"limit = {number}\n"})
+    times = repo.git("log", "--format=%ct").split()
+    plan, totals = Plan(since=int(times[5]), before=int(times[0]), limit=limit), []
+    origins = find_origins([repo.path])
+    job.mine_dataset(
+        tmp_path / "data", origins, plan, progress=lambda *seen: totals.append(seen[2])
+    )
+    assert totals[:2] == [None, expected] and totals[-1] == expected
+
+
 def test_an_interrupted_run_resumes(merged, tmp_path, monkeypatch):
     monkeypatch.setattr(job, "SHARD_SIZE", 2)
     merged.git("clone", "-q", "--mirror", ".", str(tmp_path / "repo"))

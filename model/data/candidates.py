@@ -32,9 +32,7 @@ def candidates(
     """Newest first. `pulls` are by the commit that merged them."""
     for landed in walk(repository, tip):
         # Dates can be out of order, so an early one does not end the search.
-        if since is not None and landed.time < since:
-            continue
-        if before is not None and landed.time >= before:
+        if not is_within(landed.time, since, before):
             continue
         pull = pulls.get(landed.commit.id) if pulls else None
         if pull and _is_whole(landed, pull):
@@ -42,6 +40,10 @@ def candidates(
             landed = replace(landed, landing=landing)
         if not (pull and pull.excluded) and _is_usable(landed):
             yield landed
+
+
+def is_within(time: int, since: int | None, before: int | None) -> bool:
+    return (since is None or time >= since) and (before is None or time < before)
 
 
 def _is_whole(landed: Landed, pull: MergedPull) -> bool:

@@ -10,7 +10,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 from pydantic import ValidationError
 
-from patchexplainer.model.data.candidates import candidates
+from patchexplainer.model.data.candidates import candidates, is_within
 from patchexplainer.model.data.dataset import SHARD_SIZE, finish, is_dataset
 from patchexplainer.model.data.manifest import (
     FORMAT_VERSION,
@@ -33,6 +33,7 @@ from patchexplainer.model.git.repository import Repository
 
 MIN_EXAMPLES = 2
 _LOCK = ".lock"
+_PAGE = 5_000
 
 # Given a repository's name, its examples so far, and about how many there will be (None: unknown).
 # The last call for each repository has the two equal.
@@ -133,14 +134,23 @@ class _Run:
         return tip
 
     def _estimate(self, repository: Repository, tip: str) -> int:
-        plan = self._plan
-        bounds = {"max-age": plan.since, "min-age": plan.before, "max-count": plan.limit}
-        options = [f"--{name}={value}" for name, value in bounds.items() if value is not None]
-        return int(repository.run("rev-list", "--count", "--first-parent", *options, tip, "--"))
+        since, before = self._plan.since, self._plan.before
+        within = (time for time in _times(repository, tip) if is_within(time, since, before))
+        return sum(1 for _ in islice(within, self._plan.limit))
 
     def _save(self) -> None:
         state = Manifest(version=FORMAT_VERSION, plan=self._plan, tips=self.tips)
         write_whole(self._state, state.model_dump_json().encode())
+
+
+def _times(repository: Repository, tip: str) -> Iterator[int]:
+    """When each first parent landed. It asks in pages, as git keeps every commit that it reads."""
+    options = ("--first-parent", "--timestamp", "--parents", f"--max-count={_PAGE}")
+    parents = [tip]
+    while parents:
+        for line in repository.run("rev-list", *options, parents[0], "--").decode().splitlines():
+            time, _, *parents = line.split()
+            yield int(time)
 
 
 @contextmanager
