@@ -1,15 +1,17 @@
 """Training speed in tokens a second: ours against a plain transformers + peft loop.
 
-python benchmarks/training.py DATASET [--steps 2]
+python -m benchmarks.training DATASET [--steps 2] [--json]
 
 Every loop starts from the same weights and takes the same examples in the same steps, after
 warming up on others. Padding is not counted as tokens. A GPU is used if there is one.
 """
 
 import gc
+import json
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -61,13 +63,11 @@ def our_loop(base: Base, recipe: Recipe, tokens: dict[str, int], processes: Any)
     return lambda examples: trainer.step(examples, 0.5)
 
 
-def measure(
-    step: Step, plan: list[list[Encoded]], warm_up: int, clock: Callable[[], float]
-) -> float:
+def measure(step: Step, plan: list[list[Encoded]], warm_up: int) -> float:
     def now() -> float:
         if torch.accelerator.is_available():
             torch.accelerator.synchronize()
-        return clock()
+        return time.perf_counter()
 
     for examples in plan[:warm_up]:
         step(examples)
@@ -82,9 +82,9 @@ def measure(
 @click.option("--model", default=DEFAULT_MODEL, help="A causal model.")
 @click.option("--steps", type=click.IntRange(1), help="[default: 2 on a CPU, 30 on a GPU]")
 @click.option("--batch-size", type=click.IntRange(1))
-@click.option("--cpu-time", is_flag=True, help="Count CPU seconds, for a busy machine.")
+@click.option("--json", "as_json", is_flag=True)
 def main(
-    dataset: Path, model: str, steps: int | None, batch_size: int | None, cpu_time: bool
+    dataset: Path, model: str, steps: int | None, batch_size: int | None, as_json: bool
 ) -> None:
     processes, base = join_processes(), read_base(model)
     on_cpu = processes.device.type == "cpu"
@@ -98,21 +98,20 @@ def main(
     epochs, tokens = with_clusters(course, recipe, base)
     plan = plan_steps(epochs, size, recipe.seed, by_length=not on_cpu)
     loops = {
-        "transformers + peft, float32": lambda: plain_loop(
-            base, recipe, processes.device, torch.float32
-        ),
-        "transformers + peft, bfloat16": lambda: plain_loop(
-            base, recipe, processes.device, torch.bfloat16
-        ),
-        "PatchExplainer": lambda: our_loop(base, recipe, tokens, processes),
+        f"transformers + peft, {name}": partial(plain_loop, base, recipe, processes.device, dtype)
+        for name, dtype in (("float32", torch.float32), ("bfloat16", torch.bfloat16))
     }
+    for layers in dict.fromkeys((0, recipe.layers_trained(on_cpu=on_cpu))):
+        name = f"ours, the top {layers} layers" if layers else "ours, all layers"
+        loops[name] = partial(our_loop, base, replace(recipe, layers=layers), tokens, processes)
     speeds = {}
     for name, make in loops.items():
-        speeds[name] = measure(
-            make(), plan, warm_up, time.process_time if cpu_time else time.perf_counter
-        )
+        speeds[name] = measure(make(), plan, warm_up)
         gc.collect()
         torch.cuda.empty_cache()
+    if as_json:
+        click.echo(json.dumps({"hardware": hardware(processes), "tokens_a_second": speeds}))
+        return
     length = sum(map(len, epochs[0])) / wanted
     click.echo(f"{model} on {hardware(processes)}")
     click.echo(f"{len(plan) - warm_up} steps of {size} examples, {length:.0f} tokens on average\n")

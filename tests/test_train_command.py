@@ -102,6 +102,17 @@ def test_a_list_of_repositories_becomes_an_adapter(repo, tmp_path, adapters):
     assert not adapters.stored("acme")
 
 
+def test_an_owner_and_name_is_cloned_from_the_configured_site(tmp_path, monkeypatch):
+    source = history(Repo(tmp_path / "site/acme/widgets.git"), 5)
+    monkeypatch.setenv("PATCHEXPLAINER_GITHUB_URL", "https://git.example.com/api/v3")
+    rewrite = {"COUNT": "1", "KEY_0": f"url.{source.path.parents[1]}.insteadOf"}
+    for name, value in (rewrite | {"VALUE_0": "https://git.example.com"}).items():
+        monkeypatch.setenv(f"GIT_CONFIG_{name}", value)
+    train("acme/widgets", "--out", "ours")
+    manifest = read_manifest(tmp_path / "ours")
+    assert (manifest.repositories, manifest.private) == (("acme/widgets",), True)
+
+
 def test_two_processes_reach_the_weights_of_one(tmp_path):
     write_examples("data", examples(7), test_share=0)
     with socket.create_server(("127.0.0.1", 0)) as free:

@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 import torch
@@ -9,6 +10,7 @@ from peft import PeftModel
 from safetensors.torch import load_file
 from transformers import AutoModelForCausalLM, AutoTokenizer, LlamaConfig, LlamaForCausalLM
 
+from patchexplainer.model.backends import fast
 from patchexplainer.model.choice import ModelChoice
 from patchexplainer.model.errors import InputError, ModelError
 from patchexplainer.model.manifest import read_manifest
@@ -132,6 +134,26 @@ def test_an_adapter_learns_records_its_origin_and_opens_in_plain_peft(recipe, tm
     assert torch.equal(rows(torch.tensor(list(tokens.values()))).bfloat16(), expected)
 
 
+@pytest.mark.parametrize("position", ["before", "after"])
+def test_a_title_is_served_after_the_likeliest_cluster_only_if_that_leads(
+    recipe, tmp_path, monkeypatch, position
+):
+    monkeypatch.setattr(fast, "pick_dtype", lambda device: torch.float32)
+    train(examples(6), replace(recipe, cluster_position=position, rate=0.02), tmp_path, Controls())
+    backend, prompt = fast.FastBackend(Path(recipe.model)), "File: cache.py\nTitle:"
+    model = AutoModelForCausalLM.from_pretrained(recipe.model)
+    size = model.config.vocab_size
+    model.resize_token_embeddings(size + 3, mean_resizing=False)
+    model, tokens = PeftModel.from_pretrained(model, tmp_path), list(backend.encode(prompt))
+    if position == "before":
+        tokens.append(size + int(model(torch.tensor([tokens])).logits[0, -1, size:].argmax()))
+    expected = model(torch.tensor([tokens])).logits[0, -1, :size].log_softmax(-1)
+    found, scores = zip(
+        *backend.read_prompts([prompt], tmp_path).forest.choices(0, ()), strict=True
+    )
+    assert scores == pytest.approx(expected[list(found)].tolist(), abs=1e-4)
+
+
 def test_continuing_keeps_the_weights_and_the_privacy_of_the_start(recipe, tmp_path):
     first, second = tmp_path / "first", tmp_path / "second"
     train(examples(4, "acme/vault", private=True), replace(recipe, rank=4), first, Controls())
@@ -144,6 +166,22 @@ def test_continuing_keeps_the_weights_and_the_privacy_of_the_start(recipe, tmp_p
     )
     with pytest.raises(ModelError, match="was trained on"):
         train(examples(2), Recipe(start=first), tmp_path / "third", Controls())
+
+
+def test_only_the_top_layers_learn_and_the_rest_are_saved_unchanged(recipe, untied_model, tmp_path):
+    recipe = replace(recipe, model=str(untied_model), rate=0.01)
+    first, second = tmp_path / "first", tmp_path / "second"
+    train(examples(4), recipe, first, Controls())
+    manifest = train(examples(4), replace(recipe, start=first, layers=1), second, Controls())
+    before, after = weights(first), weights(second)
+    moved = {name for name in before if "lora" in name and not before[name].equal(after[name])}
+    assert moved == {name for name in before if ".layers.3." in name}
+    assert manifest.recipe["layers"] == 1
+
+
+def test_only_the_shipped_adapter_on_a_cpu_is_trained_in_part():
+    assert Recipe().layers_trained(on_cpu=True) == 8
+    assert Recipe().layers_trained(on_cpu=False) == PRESETS["full"].layers_trained(on_cpu=True) == 0
 
 
 def test_a_resumed_run_ends_with_the_weights_of_an_unbroken_one(recipe, tmp_path):

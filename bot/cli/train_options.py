@@ -61,6 +61,12 @@ _OPTIONS = (
     _setting("--batch-size", _count, "Examples in a step.  [default: 8 on a CPU, 48 on a GPU]"),
     _setting("--rate", click.FloatRange(0, 1, min_open=True), "The peak learning rate."),
     _setting("--rank", click.IntRange(1, 1024), "LoRA rank of a new adapter."),
+    _setting(
+        "--layers",
+        click.IntRange(0, 1024),
+        "Train only the top N layers; 0 for all.  [default: 8 to continue the shipped adapter on "
+        "a CPU, otherwise all]",
+    ),
     _setting("--clusters", click.IntRange(0, 1024), "Title clusters; 0 for none."),
     _setting("--cluster-weight", _share, "The cluster objective's share of the loss."),
     _setting("--cluster-position", click.Choice(get_args(Position)), "Relative to the title."),

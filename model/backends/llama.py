@@ -15,6 +15,7 @@ from safetensors import safe_open
 from torch import Tensor
 
 from patchexplainer.model.backends.lora import Lora
+from patchexplainer.model.backends.packing import can_pack, pack, product
 
 _FUSED = {
     "qkv": ("self_attn.q_proj", "self_attn.k_proj", "self_attn.v_proj"),
@@ -68,7 +69,7 @@ class Llama:
         self.like = torch.zeros(0, device=device, dtype=dtype)
         self.fused: dict[str, list[tuple[str, int]]] = {}
         self._epsilon: float = config["rms_norm_eps"]
-        self._packs = device.type == "cpu" and torch.backends.mkldnn.is_available()  # type: ignore[no-untyped-call]
+        self._packs = can_pack(device)
         self._weights: dict[str, Tensor] = {}
         self._load(folder / "model.safetensors", config.get("tie_word_embeddings", False))
         steps = torch.arange(0, self.head_width, 2, device=device) / self.head_width
@@ -90,11 +91,7 @@ class Llama:
                 self._weights[f"{layer}.{name}"] = self._pack(torch.cat(list(parts.values())))
 
     def _pack(self, weight: Tensor) -> Tensor:
-        """oneDNN otherwise rearranges a weight on every product."""
-        weight = weight.to(self.like)
-        if self._packs:
-            weight = torch.ops.mkldnn._reorder_linear_weight(weight, None)
-        return weight
+        return pack(weight.to(self.like))
 
     @property
     def size(self) -> int:
@@ -152,11 +149,8 @@ class Llama:
         return (x * scale.to(x.dtype)).mul_(self._weights[name])
 
     def _project(self, x: Tensor, name: str, lora: Lora | None) -> Tensor:
-        flat, weight = x.flatten(0, -2), self._weights[name]
-        if self._packs:
-            y: Tensor = torch.ops.mkldnn._linear_pointwise(flat, weight, None, "none", [], "")
-        else:
-            y = F.linear(flat, weight)
+        flat = x.flatten(0, -2)
+        y = product(flat, self._weights[name])
         if lora is not None and (pair := lora.pairs.get(name)):
             y.addmm_(F.linear(flat, pair[0]), pair[1].T)
         return y.view(*x.shape[:-1], -1)

@@ -69,6 +69,18 @@ def build_network(base: Base, recipe: Recipe, tokens: list[int], dtype: torch.dt
     return network.train()
 
 
+def freeze_lower(network: Any, trained: int) -> None:
+    """Leave only the top `trained` layers to learn, so that the backward pass stops below them."""
+    for layer in layers_of(network)[:-trained]:
+        layer.requires_grad_(False)
+        layer.forward = torch.no_grad(layer.forward)  # the cluster rows lie further down
+
+
+def layers_of(network: Any) -> list[Any]:
+    kinds = network.get_base_model()._no_split_modules or ()
+    return [module for module in network.modules() if type(module).__name__ in kinds]
+
+
 def trainable(network: Any) -> dict[str, torch.Tensor]:
     return {name: each for name, each in network.named_parameters() if each.requires_grad}
 

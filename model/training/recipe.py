@@ -14,6 +14,7 @@ Embedding = Literal["tfidf", "neural"]
 _FULL_BATCH = 48
 # A CPU sees a few thousand examples in all, and gets more from them in many small steps.
 _CPU_BATCH = 8
+_CPU_LAYERS = 8
 _RATE_FROM_BASE = 6e-4
 _RATE_CONTINUING = 3e-4
 
@@ -28,6 +29,7 @@ class Recipe:
     alpha: int = 32
     modules: tuple[str, ...] = ()  # empty: every linear layer but the head
     dropout: float = 0.0
+    layers: int | None = None  # only so many learn, from the top; 0 is all
 
     clusters: int = 32
     cluster_weight: float = 0.1  # the second objective's share of the loss
@@ -49,6 +51,11 @@ class Recipe:
 
     def examples_a_step(self, *, on_cpu: bool) -> int:
         return self.batch_size or (_CPU_BATCH if on_cpu else _FULL_BATCH)
+
+    def layers_trained(self, *, on_cpu: bool) -> int:
+        if self.layers is not None:
+            return self.layers
+        return _CPU_LAYERS if on_cpu and self.start == SHIPPED_ADAPTER else 0
 
     def peak_rate(self, *, on_cpu: bool) -> float:
         full = _RATE_CONTINUING if self.start else _RATE_FROM_BASE

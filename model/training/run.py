@@ -23,7 +23,13 @@ from patchexplainer.model.training.controls import Controls
 from patchexplainer.model.training.encoding import Encoded, Encoder
 from patchexplainer.model.training.lessons import Course, read_course
 from patchexplainer.model.training.loop import Trainer
-from patchexplainer.model.training.network import Base, build_network, read_base, save_network
+from patchexplainer.model.training.network import (
+    Base,
+    build_network,
+    freeze_lower,
+    read_base,
+    save_network,
+)
 from patchexplainer.model.training.processes import hardware, join_processes, sole_use
 from patchexplainer.model.training.recipe import Recipe
 from patchexplainer.model.training.schedule import Progress
@@ -110,6 +116,7 @@ def ready_network(
 ) -> Any:
     device = processes.device
     network = build_network(base, recipe, list(tokens.values()), pick_dtype(device)).to(device)
+    freeze_lower(network, recipe.layers_trained(on_cpu=device.type == "cpu"))
     speed_up(network, on_cpu=device.type == "cpu")
     if compiled and device.type == "cuda":
         compile_layers(network)
@@ -143,6 +150,7 @@ def _manifest(
         recipe,
         batch_size=recipe.examples_a_step(on_cpu=on_cpu),
         rate=recipe.peak_rate(on_cpu=on_cpu),
+        layers=recipe.layers_trained(on_cpu=on_cpu),
     )
     if recipe.start:
         lora = read_json(recipe.start / CONFIG)

@@ -1,5 +1,7 @@
 """Faster forward and backward passes for peft's layers. The mathematics is the same."""
 
+import ctypes
+import platform
 from functools import partial
 from typing import Any
 
@@ -9,7 +11,11 @@ from peft.tuners.trainable_tokens import TrainableTokensLayer
 from torch import Tensor, nn
 from torch.nn.functional import embedding, linear
 
+from patchexplainer.model.backends.packing import pack, product
 from patchexplainer.model.training.attention import use_block_attention
+from patchexplainer.model.training.network import layers_of
+
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
 
 
 def speed_up(network: Any, *, on_cpu: bool) -> None:
@@ -20,16 +26,32 @@ def speed_up(network: Any, *, on_cpu: bool) -> None:
             fused = on_cpu and isinstance(module.lora_dropout["default"], nn.Identity)
             # By class: a function set on each instance would make every layer compile anew.
             module.__class__ = _Fused if fused else _Unfused
+            if fused:
+                _pack_base(module)
     if on_cpu:
         use_block_attention(network.get_base_model())
+        _keep_freed_memory()
 
 
 def compile_layers(network: Any, backend: Any = "inductor") -> None:
     """The layers share their graphs, so this takes a fraction of the whole model's time."""
-    kinds = network.get_base_model()._no_split_modules or ()
-    for module in network.modules():
-        if type(module).__name__ in kinds:
-            module.compile(dynamic=True, backend=backend)
+    for layer in layers_of(network):
+        layer.compile(dynamic=True, backend=backend)
+
+
+def _keep_freed_memory() -> None:
+    """glibc hands each pass's activations back to the system, and the next pass faults them in."""
+    if platform.libc_ver()[0] == "glibc":
+        for option, size in ((_M_TRIM_THRESHOLD, 2**31 - 1), (_M_MMAP_THRESHOLD, 2**25)):
+            ctypes.CDLL(None).mallopt(option, size)
+
+
+def _pack_base(layer: Any) -> None:
+    """The frozen weight gives way to one packed for each direction that is needed."""
+    weight = layer.base_layer.weight
+    trained = layer.lora_A["default"].weight.requires_grad
+    layer.packed = pack(weight.data), pack(weight.data.T) if trained else None
+    weight.data = weight.new_empty(0)
 
 
 def _is_plain(layer: Any) -> bool:
@@ -67,9 +89,9 @@ class _Unfused(LoraLinear):  # type: ignore[misc]
 
 class _Fused(LoraLinear):  # type: ignore[misc]
     def forward(self, inputs: Tensor) -> Tensor:
-        base, rows = self.base_layer, inputs.flatten(0, -2)
+        rows, bias = inputs.flatten(0, -2).contiguous(), self.base_layer.bias
         apply: Any = _LoraProduct.apply
-        outputs: Tensor = apply(rows, base.weight, base.bias, *_factors(self, inputs.dtype))
+        outputs: Tensor = apply(rows, self.packed, bias, *_factors(self, inputs.dtype))
         return torch.unflatten(outputs, 0, inputs.shape[:-1])
 
 
@@ -78,16 +100,18 @@ class _LoraProduct(torch.autograd.Function):
 
     @staticmethod
     def forward(
-        ctx: Any, rows: Tensor, weight: Tensor, bias: Tensor | None, down: Tensor, up: Tensor
+        ctx: Any, rows: Tensor, packed: Any, bias: Tensor | None, down: Tensor, up: Tensor
     ) -> Tensor:
         low = linear(rows, down)
-        ctx.save_for_backward(rows, weight, down, up, low)
-        return linear(rows, weight, bias).addmm_(low, up.T)
+        ctx.save_for_backward(rows, down, up, low)
+        ctx.transposed = packed[1]
+        return product(rows, packed[0], bias).addmm_(low, up.T)
 
     @staticmethod
     def backward(ctx: Any, *gradients: Tensor) -> tuple[Tensor | None, ...]:
-        rows, weight, down, up, low = ctx.saved_tensors
-        gradient = gradients[0]
-        of_low = gradient @ up
-        of_rows = (gradient @ weight).addmm_(of_low, down) if ctx.needs_input_grad[0] else None
+        rows, down, up, low = ctx.saved_tensors
+        gradient = gradients[0].contiguous()
+        of_low, of_rows = gradient @ up, None
+        if ctx.needs_input_grad[0]:
+            of_rows = product(gradient, ctx.transposed).addmm_(of_low, down)
         return of_rows, None, None, of_low.T @ rows, gradient.T @ low

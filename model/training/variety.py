@@ -69,9 +69,9 @@ def _vary_words(context: Context, title: str, chance: Random) -> Words:
     draft, branch = words.title, words.branch
     # Most examples get no made-up words, since a title from the diff alone is the hard part.
     kind = chance.random()
-    if kind < 0.17:
+    if kind < 0.25:
         draft = degrade(title, chance)
-    elif kind < 0.25 and not words.commits:
+    elif kind < 0.35 and not words.commits:
         commits = (Commit(degrade(title, chance)),)
     elif kind > 0.92:
         draft = _useless_title(context, chance)
