@@ -18,19 +18,19 @@ def load_with(*lines):
             "a.py",
             "TIMEOUT = 15\n",
             "TIMEOUT = 30\n",
-            "In `a.py`, changes `TIMEOUT` from `15` to `30`.",
+            "Changes `TIMEOUT` from `15` to `30` in `a.py`.",
         ),
         (
             "a.py",
             LOAD,
             load_with("if len(data) > limit:", "    raise ValueError(path)"),
-            "In `load`, raises `ValueError` if `len(data) > limit`.",
+            "`load` now raises `ValueError` if `len(data) > limit`.",
         ),
         (
             "a.py",
             LOAD,
             LOAD.replace("read(path)", "read(path, limit)"),
-            "In `load`, passes `limit` to `read`.",
+            "`load` now passes `limit` to `read`.",
         ),
         (
             "a.py",
@@ -38,14 +38,14 @@ def load_with(*lines):
             load_with(
                 "# Some editors save a mark that would break the parser.", "data = trim(data)"
             ),
-            "In `load`, adds `data = trim(data)`: "
+            "Adds `data = trim(data)` to `load`: "
             "“Some editors save a mark that would break the parser.”",
         ),
         (
             "a.py",
             LOAD,
             LOAD + '\n\ndef save(path):\n    """Write the settings atomically."""\n    put(path)\n',
-            "Adds the function `save`: “Write the settings atomically.”",
+            "Adds the function `save` to write the settings atomically.",
         ),
         (
             "a.py",
@@ -63,37 +63,37 @@ def load_with(*lines):
             "a.c",
             "void f(T *t)\n{\n  if (t->open)\n    shut(t);\n}\n",
             "void f(T *t)\n{\n  if (t != NULL &&\n      t->open)\n    shut(t);\n}\n",
-            "In `f`, adds `t != NULL &&` to the condition `t->open`.",
+            "Adds `t != NULL &&` to the condition `t->open` in `f`.",
         ),
         (
             "a.c",
             "void f(T *t)\n{\n  release(t->name);\n}\n",
             "void f(T *t)\n{\n  release((char *) t->name);\n}\n",
-            "In `f`, replaces `release(t->name)` with `release((char *) t->name)`.",
+            "Replaces `release(t->name)` with `release((char *) t->name)` in `f`.",
         ),
         (
             "a.rb",
             "def close\n  @io.close\nend\n",
             "def close\n  return unless @io.open?\n  @io.close\nend\n",
-            "In `close`, returns early unless `@io.open?`.",
+            "`close` now returns early unless `@io.open?`.",
         ),
         (
             "a.rs",
             "fn f(x: u8) -> u64 {\n    total(x as u64, 1)\n}\n",
             "fn f(x: u8) -> u64 {\n    total(u64::from(x), 1)\n}\n",
-            "In `f`, replaces `x as u64` with `u64::from(x)`.",
+            "Replaces `x as u64` with `u64::from(x)` in `f`.",
         ),
         (
             "app.yml",
             "server:\n  port: 80\n",
             "server:\n  port: 80\n  workers: 4\n",
-            "In `app.yml`, adds `workers: 4` under `server`.",
+            "Adds `workers: 4` under `server` in `app.yml`.",
         ),
         (
             ".github/workflows/ci.yml",
             "steps:\n  - run: make\n",
             "steps:\n  - run: make\n  - name: Lint\n    run: make lint\n",
-            "In `.github/workflows/ci.yml`, adds the step “Lint”.",
+            "Adds the step “Lint” in `.github/workflows/ci.yml`.",
         ),
         (
             "guide.md",
@@ -130,7 +130,7 @@ def test_one_edit_in_many_files_is_one_line(repo):
     before = {f"src/m{n}.py": LOAD for n in range(300)}
     after = {path: LOAD.replace("parse(", "decode(") for path in before}
     text = described(repo, before, after).text
-    assert text == "In `src/m0.py`, `src/m1.py` and other files, replaces `parse` with `decode`."
+    assert text == "Replaces `parse` with `decode` in `src/m0.py`, `src/m1.py` and other files."
 
 
 def test_interfaces_come_first_tests_last_and_six_bullets_at_most(repo):
@@ -156,20 +156,20 @@ def test_a_check_that_moved_to_a_helper_is_neither_added_nor_removed(repo):
     after = load_with("_check(data, limit, path)") + "\n\ndef _check(data, limit, path):\n" + check
     text = described(repo, {"a.py": before}, {"a.py": after}).text
     assert "_check" in text
-    assert "ValueError" not in text and "removes" not in text
+    assert "ValueError" not in text and "removes" not in text.lower()
 
 
 def test_passing_on_a_calls_result_is_not_called_an_error(repo):
     source = "package a\n\nfunc Flush() error {{\n{}\treturn nil\n}}\n"
     branch = "\tif buf.Len() > 0 {\n\t\t_, err := w.Write(buf)\n\t\treturn err\n\t}\n"
     text = described(repo, {"a.go": source.format("")}, {"a.go": source.format(branch)}).text
-    assert text == "In `Flush`, adds a check for `buf.Len() > 0`."
+    assert text == "Adds a check for `buf.Len() > 0` in `Flush`."
 
 
 def test_reformatting_claims_no_edit(repo):
     after = LOAD.replace("read(path)", "read(\n        path,\n    )")
     text = described(repo, {"a.py": LOAD}, {"a.py": after}).text
-    assert "replaces" not in text and "adds" not in text.lower() and "`path`" not in text
+    assert "replaces" not in text.lower() and "adds" not in text.lower() and "`path`" not in text
 
 
 def test_a_reopened_module_is_not_new(repo):

@@ -65,7 +65,7 @@ CASES = {
 def test_a_misreading_is_not_said(repo, kind):
     path, before, after, unsaid = CASES[kind]
     text = described(repo, {path: before}, {path: after}).text
-    assert text and unsaid not in text
+    assert text and unsaid.lower() not in text.lower()
 
 
 def test_files_with_different_moves_are_not_one_move(repo):

@@ -43,27 +43,27 @@ def test_a_trait_object_is_named_by_its_first_trait():
 def test_a_typed_go_constant_is_called_by_its_name(repo):
     before = "package a\nconst (\n\tLimit int = 32\n)\n"
     text = text_of(repo, "a.go", before, before.replace("32", "64"))
-    assert "changes `Limit` from `32` to `64`" in text
+    assert "Changes `Limit` from `32` to `64`" in text
 
 
 def test_an_argument_is_not_added_to_a_variable(repo):
     before = "class A {\n  void Run() {\n    var item = store.Find<Box>(key);\n  }\n}\n"
     text = text_of(repo, "A.cs", before, before.replace("key", "key, user"))
     assert "`store.Find<Box>(key, user)`" in text
-    assert "adds `user`" not in text
+    assert "adds `user`" not in text.lower()
 
 
 def test_a_name_with_two_replacements_is_not_said_to_have_one(repo):
     lines = "def run(a):\n    log(a, {}())\n    step()\n    save({}())\n    send({}(), 1)\n"
     before, after = lines.format(*["wants_all"] * 3), lines.format("wants_in", *["wants_out"] * 2)
-    assert "replaces" not in text_of(repo, "a.py", before, after)
+    assert "replaces" not in text_of(repo, "a.py", before, after).lower()
 
 
 @pytest.mark.parametrize(("block", "said"), [("record(job)", False), ("raise Full", True)])
 def test_a_check_that_goes_with_its_work_is_not_merely_removed(repo, block, said):
     before = f"def run(job):\n    if len(job.steps) > 0:\n        {block}\n    start(job)\n"
     after = "def run(job):\n    start(job)\n"
-    assert ("removes the check" in text_of(repo, "a.py", before, after)) == said
+    assert ("Removes the check" in text_of(repo, "a.py", before, after)) == said
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from tests.descriptions import described
 LOAD = "def load(path, limit):\n    data = read(path)\n    return parse(data)\n"
 CHECKED = LOAD.replace("    return", "    if is_oversized(data):\n        warn()\n    return")
 NET = {"net.py": "TIMEOUT = 15\n"}, {"net.py": "TIMEOUT = 30\n"}
-EDIT = "In `net.py`, changes `TIMEOUT` from `15` to `30`."
+EDIT = "Changes `TIMEOUT` from `15` to `30` in `net.py`."
 
 
 def load_with(*lines):
@@ -20,7 +20,7 @@ def text_of(repo, before, after, path="a.py"):
 
 def test_a_nested_condition_comes_with_the_one_around_it(repo):
     after = load_with("if limit > 0:", "    if len(data) > limit:", "        raise ValueError")
-    expected = "In `load`, raises `ValueError` if `limit > 0` and `len(data) > limit`."
+    expected = "`load` now raises `ValueError` if `limit > 0` and `len(data) > limit`."
     assert text_of(repo, LOAD, after) == expected
 
 
@@ -121,7 +121,7 @@ def test_a_nested_condition_comes_with_the_one_around_it(repo):
 )
 def test_what_would_mislead_is_not_said(repo, path, before, after, unsaid):
     text = text_of(repo, before, after, path)
-    assert text and unsaid not in text
+    assert text and unsaid.lower() not in text.lower()
 
 
 def test_a_comment_is_not_quoted_for_places_that_lack_it(repo):
@@ -132,7 +132,7 @@ def test_a_comment_is_not_quoted_for_places_that_lack_it(repo):
         "b.py": load_with(*guard).replace("load", "save"),
     }
     text = described(repo, before, after).text
-    assert text == "In `load` and `save`, returns early if `busy.now`."
+    assert text == "`load` and `save` now return early if `busy.now`."
 
 
 def test_handing_on_a_new_parameter_goes_without_saying(repo):
@@ -146,9 +146,9 @@ def test_tests_named_by_short_phrases_are_told_by_their_file(repo):
     assert text == "Adds a test in `spec/rule_spec.rb`."
 
 
-def test_a_decorated_test_is_a_test(repo):
+def test_a_fixture_is_no_test(repo):
     source = "@pytest.fixture\ndef test_warning():\n    run()\n"
-    assert described(repo, {}, {"testing/a.py": source}).text == "Adds the test `test_warning`."
+    assert described(repo, {}, {"testing/a.py": source}).text == "Adds the function `test_warning`."
 
 
 @pytest.mark.parametrize(
@@ -184,7 +184,7 @@ def test_a_remedy_that_later_commits_rework_is_stale(repo):
 def test_a_new_case_is_named_and_not_its_lines(repo):
     source = "package a\n\nfunc F(k string) int {\n\tswitch k {\n%s\t}\n\treturn 0\n}\n"
     text = text_of(repo, source % "", source % '\tcase "size":\n\t\treturn size\n', "a.go")
-    assert text == 'In `F`, handles the case `"size"`.'
+    assert text == '`F` now handles the case `"size"`.'
 
 
 def test_a_dependency_of_two_manifests_is_named_once(repo):

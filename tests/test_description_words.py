@@ -10,7 +10,7 @@ from tests.descriptions import described
 BEFORE, AFTER = {"net.py": "TIMEOUT = 15\n"}, {"net.py": "TIMEOUT = 30\n"}
 TITLE = "Raise the timeout"
 REASON = "Slow mirrors need more than fifteen seconds, so downloads failed."
-EDIT = "In `net.py`, changes `TIMEOUT` from `15` to `30`."
+EDIT = "Changes `TIMEOUT` from `15` to `30` in `net.py`."
 TEMPLATE = "## Summary\n\nTell us what this does and why it matters.\n\n- [ ] Tests were added\n"
 
 
@@ -26,7 +26,7 @@ def describe_with(repo, *messages, files=None, **words):
         [f"Update net.py\n\n{REASON}"],
         [f"{TITLE}\n\nMotivation:\n\n{REASON}\n\nSigned-off-by: author <author@example.com>"],
         [f"{TITLE}\n\nRaise the timeout. {REASON}"],
-        ["wip", f"Longer timeout\n\n{REASON}"],
+        ["Add a test", f"{TITLE}\n\n{REASON}"],
         [f"{TITLE}\n\n{REASON}", "Address review comments\n\nThe name was wrong, so rename it."],
         [f"{TITLE}\n\n{REASON}", "Fix the timeout test\n\nThe test failed because it used DNS."],
         ["Add a parser (#7)\n\nThe old grammar was wrong.\n\nFixes #3", f"{TITLE}\n\n{REASON}"],

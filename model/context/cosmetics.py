@@ -1,5 +1,6 @@
 """Changes that leave behaviour alone: to documentation, comments or whitespace only."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 
@@ -12,6 +13,11 @@ from patchexplainer.model.records import Fact, FileChange, Role
 
 # These look like comments, but a compiler or the system acts on them.
 _DIRECTIVES = ("//go:", "// +build", "//export ", "#!", "# frozen_string", "/// <reference")
+# Examples in documentation that the language's test runner executes.
+_DOC_TESTS = {
+    "rust": re.compile(rb"//[/!] ?```.*?//[/!] ?```", re.DOTALL),
+    "python": re.compile(rb">>> .*"),
+}
 
 
 def cosmetic_facts(files: Sequence[tuple[FileChange, Role, Parsed | None]]) -> list[Fact]:
@@ -40,7 +46,11 @@ def _kind(file: FileChange, role: Role, parsed: Parsed | None) -> str:
         return "whitespace" if not language_of(file.path) and _same_lines(file) else "code"
     if not _same_tokens(parsed, comments=False):
         return "code"
-    return "whitespace" if _same_tokens(parsed, comments=True) else "comments"
+    if _same_tokens(parsed, comments=True):
+        return "whitespace"
+    tests = _DOC_TESTS.get(parsed.new.language.name)
+    runs_differently = tests and tests.findall(parsed.old.data) != tests.findall(parsed.new.data)
+    return "docs" if runs_differently else "comments"
 
 
 def _same_lines(file: FileChange) -> bool:

@@ -1,8 +1,10 @@
 """Points about how existing code and settings change."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from patchexplainer.model.description.clauses import Surroundings, clauses_of
 from patchexplainer.model.description.overlap import without_told
@@ -18,22 +20,33 @@ from patchexplainer.model.description.points import (
 from patchexplainer.model.description.regions import Region
 from patchexplainer.model.description.remarks import explanation
 from patchexplainer.model.description.replacements import Clause, swapped_name
-from patchexplainer.model.description.safe import code
+from patchexplainer.model.description.safe import code, prose
 from patchexplainer.model.description.sentences import gives_reason
+from patchexplainer.model.description.verbs import infinitive
 from patchexplainer.model.records import Fact
 
 _LONGEST_CLAUSES = 170
+_TELLING = 0.7  # a weaker clause only quotes code, which is news where it is most of the change
 _JOINTS = (
     (" if `", ", or if `"),
     ("adds a check for `", " and for `"),
     ("replaces `", ", and `"),
     ("handles the case `", " and the case `"),
 )
+_TEST = re.compile(r"(?:^|\.)tests(?:\.|$)|Test$")
+# These say what the code does, where the others say what was done to it.
+_ACTS = re.compile(
+    r"(?:raises|throws|returns|skips|catches|handles|checks|passes|sets|calls|runs) "
+)
 
 
 def behaviour_points(regions: Sequence[Region], facts: Sequence[Fact]) -> Iterator[Point]:
+    if any(fact.kind in ("comments_only", "docs_only") for fact in facts):
+        return  # the parser knows better than a reading of the hunks
     around = _surroundings(regions, facts)
     existing = [region for region in without_told(regions, facts) if region.size]
+    # Tests inside a source file are not what that file does.
+    existing = [r for r in existing if r.file.role != "source" or not _TEST.search(r.scope)]
     existing.sort(key=lambda region: region.file.role == "config")
     clauses = [clauses_of(region, around) for region in existing]
     places: dict[str, list[Region]] = {}
@@ -59,7 +72,8 @@ def _choose(clauses: list[Clause], places: dict[str, list[Region]], region: Regi
     first = max(clauses, key=lambda clause: clause.strength + 0.1 * len(places[clause.text][:4]))
     shared = [id(place) for place in places[first.text]]
     for clause in clauses:
-        worthy = clause.strength >= 0.7 or (region.size <= 3 and clause.strength >= 0.5)
+        worthy = clause.strength >= _TELLING or (region.size <= 2 and clause.strength >= 0.5)
+        worthy = worthy and bool(_ACTS.match(clause.text)) == bool(_ACTS.match(first.text))
         fits = clause is not first and len(first.text + clause.text) < _LONGEST_CLAUSES
         fits = fits and clause.text.removeprefix("adds a check for ") not in first.text
         if worthy and fits and [id(place) for place in places[clause.text]] == shared:
@@ -70,28 +84,60 @@ def _choose(clauses: list[Clause], places: dict[str, list[Region]], region: Regi
 def _point(
     region: Region, shown: list[Clause], shared: list[Region], total: int
 ) -> Iterator[Point]:
-    """A region's clauses, its new comment, or both where the comment is about that statement."""
-    remark, line = explanation(region)
+    """A region's new comment where it says what the code is for, or else its clauses."""
     strength = shown[0].strength if shown else 0
     # A small edit is news in a small change, and trivia in a large one.
-    share = math.log2(1 + 15 * sum(place.size for place in shared) / total)
+    share = sum(place.size for place in shared) / total
     is_parsed = any(hunk.within for hunk in region.file.hunks[:1])
-    weight = BEHAVIOUR - 8 + 3 * share - 7 * (not is_parsed and total > 20)
-    # A clause about settings can gather lines from all over the file.
-    is_single = len(shared) == 1 and (region.size == 1 or region.file.role != "config")
-    if remark and is_single and shown and shown[0].line == line:
-        fits = len(shown[0].text + remark) <= _LONGEST_CLAUSES + 30
-        said = f"In {code(region.place)}" + (f", {shown[0].text}" if fits else "")
-        yield Point(f"{said}: {quoted(remark)}", weight + 4, FROM_COMMENTS)
-    elif remark and strength < 0.8:
-        text = f"A new comment in {code(region.place)} says: {quoted(remark)}"
+    weight = BEHAVIOUR - 8 + 3 * math.log2(1 + 15 * share) - 7 * (not is_parsed and total > 20)
+    remark, line = explanation(region) if len(shared) == 1 else ("", 0)
+    # In rewritten code, a new comment may well describe what the old code did too.
+    is_new = len(region.removed) + len(region.edited) <= 2 and region.size <= 15
+    if is_new and region.scope and (aim := infinitive(remark)):
         yield Point(
-            text, weight - (0 if gives_reason(remark) else 6 if total <= 20 else 20), FROM_COMMENTS
+            f"Changes {code(region.place)} {prose(aim)}", weight + 4, FROM_COMMENTS, edit=aim
         )
-    elif shown:
-        repeated = len(shared) > 2 or total <= 6
-        doubt = (1 - strength) * (20 if repeated else 45 if total <= 30 else 70)
-        yield Point(f"In {_places(shared)}, {_joined(shown)}.", weight - doubt)
+        return
+    # A clause about settings can gather lines from all over the file.
+    is_single = region.size == 1 or region.file.role != "config"
+    is_single = is_single and (strength >= _TELLING or region.size == 1)
+    if remark and is_single and shown and shown[0].line == line and len(shown[0].text) <= 110:
+        text = f"{_sentence(shown[:1], shared)}: {quoted(remark)}"
+        yield Point(text, weight + 4, FROM_COMMENTS, edit=shown[0].text)
+        return
+    if remark and strength < 0.8 and share >= (0.2 if gives_reason(remark) else 0.5):
+        text = f"Changes {code(region.place)}, noting: {quoted(remark)}"
+        yield Point(text, weight - 5, FROM_COMMENTS, edit=remark)
+        return
+    if strength >= (_TELLING if region.size <= 12 else 0.75):
+        weight -= (1 - strength) * (20 if len(shared) > 2 or total <= 6 else 45)
+    elif strength >= 0.5 and (total <= 4 or (share >= 0.5 and region.size <= 4)):
+        weight -= (1 - strength) * 30
+    elif total <= 40 and (
+        (share >= 0.4 and (region.size <= 6 or "call" in _joined(shown)))
+        or (total <= 12 and region.size <= 2)
+    ):
+        weight = FILLER + 6 + strength  # better than only naming the place
+    else:
+        return
+    if shown:
+        yield Point(f"{_sentence(shown, shared)}.", weight, edit=_joined(shown))
+
+
+def _sentence(clauses: list[Clause], regions: list[Region]) -> str:
+    places, is_plural = _places(regions)
+    if not _ACTS.match(clauses[0].text):
+        text = _joined(clauses)
+        if len(clauses) > 1 or text.endswith("condition"):
+            return f"In {places}, {text}"
+        bare = re.fullmatch(r"(adds|removes) (?:`[^`]+`(?:, | and )?)+", text)
+        link = "in" if not bare else "to" if bare[1] == "adds" else "from"
+        return f"{text[0].upper()}{text[1:]} {link} {places}"
+    if is_plural:
+        clauses = [
+            replace(c, text=re.sub(r"^(\w+?)(?:(?<=ss|ch)e)?s ", r"\1 ", c.text)) for c in clauses
+        ]
+    return f"{places} now {_joined(clauses)}"
 
 
 def _joined(clauses: list[Clause]) -> str:
@@ -105,12 +151,13 @@ def _joined(clauses: list[Clause]) -> str:
     return ", and ".join(texts)
 
 
-def _places(regions: list[Region]) -> str:
+def _places(regions: list[Region]) -> tuple[str, bool]:
+    """Their names, and whether there are several."""
     paths = [short_path(path) for path in dict.fromkeys(region.file.path for region in regions)]
     places = list(dict.fromkeys(region.place for region in regions))
-    if len(places) == 1 and len(paths) > 1 and regions[0].scope:
-        return f"{code(places[0])} (in more than one file)"
-    return names(places, 2, "elsewhere") if len(places) <= 3 else names(paths, 2, "other files")
+    if len(places) <= 3:
+        return names(places), len(places) > 1
+    return names(paths, 2, "other files"), len(paths) > 1
 
 
 def _surroundings(regions: Sequence[Region], facts: Sequence[Fact]) -> Surroundings:
@@ -122,6 +169,7 @@ def _surroundings(regions: Sequence[Region], facts: Sequence[Fact]) -> Surroundi
         moved=added & {statement.tokens for region in regions for statement in region.removed},
         defined={fact.name for fact in facts if fact.kind == "added"},
         gained={token for tokens in (*added, *reworded) for token in tokens},
+        unchecked={t for r in regions for s in r.removed if s.is_check for t in s.tokens},
         swaps={swap for swap, count in swaps.items() if swap and count > 1},
         split={name for name, count in successors.items() if count > 1},
     )

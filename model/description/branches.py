@@ -18,7 +18,7 @@ _RAISE = re.compile(r"(raise|throw)(?: new)? ([A-Z][\w.:]*+)")
 _ERROR = re.compile(r"return (?:.{0,40}, )?(?:Err\(|[\w.]*Err(?:or)?f?\(|errors\.New\(|err$)")
 _CATCH = re.compile(
     r"(?:\} ?)?(?:except|rescue|catch) ?\(?(?:final )?"
-    r"([A-Z]\w*+(?:(?:\.|::)\w++)*+)(?:$|[ ):](?!\|))"
+    r"\\?([A-Z]\w*+(?:(?:\.|::)\w++)*+)(?:$|[ ):](?!\|))"
 )
 
 
@@ -36,6 +36,9 @@ def branch_clause(statement: Statement, region: Region) -> Clause | None:
         return None
     if any(condition in old.text for old in region.before):
         return None
+    undone = (old for old, new in region.edited if not new.is_check)
+    if any(old.is_check for old in (*region.removed, *undone)):
+        return None  # it takes the place of another check, and may do the same
     is_else = statement.text.lstrip("} ").startswith("el")
     if is_else and any(s.line < statement.line and condition_of(s) for s in region.added[:60]):
         return None  # it holds only where a new check before it fails
@@ -68,8 +71,8 @@ def _can_join(*checks: Statement) -> bool:
 
 
 def is_telling(condition: str) -> bool:
-    """Not a bare local name, whose meaning is elsewhere, nor routine error passing."""
-    routine = re.fullmatch(r"!?(?:ok|found|exists)|[a-z]*|.*err != nil", condition)
+    """Not a bare local name, whose meaning is elsewhere, nor the passing on of a result."""
+    routine = re.fullmatch(r"!?(?:ok|found|exists)|[a-z]*|.*err != nil|.* :?= .*", condition)
     return len(condition) <= LONGEST_QUOTE and not routine
 
 

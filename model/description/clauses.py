@@ -29,7 +29,7 @@ _MOST = 60
 # Lines that mean nothing alone: the rest of a chain, a loop's head, a bare keyword or value.
 _PIECE = re.compile(r"[|.]|#\[(?:\w+::)?(?:test|cfg)|.*:$|_ \S+ = |(?:for|foreach|while) ?\(")
 _BARE = re.compile(r"(?i)(?:(?:return|break|continue|next|true|false|nil|null|none|\d++) ?)+")
-_WORD_LITERAL = re.compile(r"([\"'])[A-Za-z][\w./-]{2,40}\1")
+_KEYWORD = re.compile(r"(?i)if|elif|elsif|else|true|false|nil|null|none")
 _GO_TYPED = re.compile(r"((?:var |const )?+(?!(?:if|for|type) )\w++) ([\w.*\[\]]++)( = .+)")
 _EXIT = frozenset(["return", "raise", "throw", "continue", "next", "break"])
 _NOT_CALLS = frozenset(
@@ -39,7 +39,8 @@ _NOT_CALLS = frozenset(
         "nameof await async super len str int bool list dict set tuple isinstance getattr hasattr "
         "Some Ok Err make new append string get elif with using lock foreach except when match "
         "yield range lambda is as import type cast Any Where Select ToList ToArray map filter "
-        "push Add add unwrap clone into mut let pub cfg allow derive this var throw raise",
+        "push Add add unwrap clone into mut let pub cfg allow derive this var throw raise "
+        "int32 int64 uint32 uint64 float64 byte",
     )
 )
 
@@ -52,6 +53,7 @@ class Surroundings:
     defined: Set[str]  # new definitions
     gained: Set[str]  # the tokens that added and edited statements bring
     swaps: Set[tuple[str, str]]  # names exchanged in more than one statement
+    unchecked: Set[str]  # the tokens of the checks that are removed
     split: Set[str]  # names that gave way to more than one other
 
 
@@ -63,23 +65,36 @@ def clauses_of(region: Region, around: Surroundings) -> list[Clause]:
     )
     is_config = region.file.role == "config"
     settings = list(setting_clauses(added, removed, region)) if is_config else []
-    branches = ((branch_clause(statement, region), statement) for statement in added[:_MOST])
+    # A check that the change takes out of one function is often the same one, reworded.
+    checks = [s for s in added[:_MOST] if not s.is_check or _is_foreign(s.text, around.unchecked)]
+    branches = ((branch_clause(statement, region), statement) for statement in checks)
     found = [
         *(_edit(old, new, region, around) for old, new in region.edited[:_MOST]),
         *(replace(clause, line=statement.line) for clause, statement in branches if clause),
         *(_lost_check(statement, region, around) for statement in removed if region.size <= 8),
         *settings,
     ]
-    clauses = [clause for clause in found if clause]
+    clauses = [_narrowed(clause, region) for clause in found if clause]
     is_small = len(added + removed) <= 3 and len(region.edited) <= 3
     is_plain = not (settings or any(map(condition_of, added + removed)))
     if quotes := list(_quotes(added, removed, region, around)) if is_small and is_plain else []:
         clauses += quotes
     elif not is_config:
         said = " ".join(clause.text for clause in clauses)
-        clauses += _calls(region, added, removed, around, said)
-    distinct = {clause.text: clause for clause in clauses or _literals(region)}
+        clauses += _calls(region, added, around, said)
+    distinct = {clause.text: clause for clause in clauses}
     return sorted(distinct.values(), key=lambda clause: -clause.strength)
+
+
+def _narrowed(clause: Clause, region: Region) -> Clause:
+    """An untouched line may still have what an edit replaced."""
+    if not clause.replaced:
+        return clause
+    edited = {new for _, new in region.edited}
+    pattern = re.compile(rf"(?<!\w){re.escape(clause.replaced)}(?!\w)")
+    if any(pattern.search(s.text) and s not in edited for s in region.after):
+        return replace(clause, text=clause.text.replace("replaces", "replaces a use of", 1))
+    return clause
 
 
 def _edit(old: Statement, new: Statement, region: Region, around: Surroundings) -> Clause | None:
@@ -89,8 +104,14 @@ def _edit(old: Statement, new: Statement, region: Region, around: Surroundings) 
     if swap and swap[0] in around.split:
         clause = describe_edit(old, new)
         return None if clause and clause.text.startswith("replaces") else clause
-    if swap and swap in around.swaps:
-        return Clause(f"replaces {code(swap[0])} with {code(swap[1])}", 0.7, new.line)
+    if swap and swap in around.swaps and not any(map(_KEYWORD.fullmatch, swap)):
+        return Clause(f"replaces {code(swap[0])} with {code(swap[1])}", 0.65, new.line, swap[0])
+    target = (assignment_of(new.text) or ("",))[0]
+    if region.file.role != "config" and not target.isupper():
+        if region.size > 8:
+            return None  # one line of a rewrite says little about the outcome
+        if target and any(s.text.startswith(f"{target} ") for s in region.added):
+            return None  # it is only the first of the values that are now given
     if swap and swap[0][0].islower() and region.size > 3 and f"{swap[0]}(" not in old.text:
         return None  # a local name, amid larger edits
     if not swap and _moves_through_local(old, new, region):
@@ -100,6 +121,8 @@ def _edit(old: Statement, new: Statement, region: Region, around: Surroundings) 
         other.tokens[:2] == old.tokens[:2] for other in (*region.added, *region.removed)[:_MOST]
     ):
         return None
+    if condition_of(new) and any(s.is_check for s in (*region.added, *region.removed)):
+        return None  # terms may only have moved from one check to another
     if region.file.path.endswith(".go"):
         old, new = _without_go_type(old, new)
     # Among other edits, a negated condition mostly comes with its branches exchanged.
@@ -130,20 +153,19 @@ def _moves_through_local(old: Statement, new: Statement, region: Region) -> bool
     )
 
 
-def _is_gone(text: str, around: Surroundings) -> bool:
+def _is_foreign(text: str, tokens: Set[str]) -> bool:
     """Code that was reworded, inverted or moved keeps a distinctive name."""
     found = sorted(re.findall(r"[A-Za-z_]\w*", text), key=len)
-    return around.gained.isdisjoint([*found[-1:], *(name for name in found if len(name) > 9)])
+    return tokens.isdisjoint([*found[-1:], *(name for name in found if len(name) > 9)])
 
 
 def _lost_check(statement: Statement, region: Region, around: Surroundings) -> Clause | None:
     condition = condition_of(statement)
-    if not is_telling(condition) or any(map(condition_of, region.added)):
+    if not is_telling(condition) or region.added:
         return None
-    remaining = {token for new in region.added for token in new.tokens}
-    remaining |= {token for _, new in region.edited for token in new.tokens}
+    remaining = {token for _, new in region.edited for token in new.tokens}
     last_name = re.findall(r"[A-Za-z_]\w{2,}", condition)[-1:]
-    if remaining.intersection(last_name) or not _is_gone(condition, around):
+    if remaining.intersection(last_name) or not _is_foreign(condition, around.gained):
         return None
     if _lost_its_block(statement, condition, region, around):
         return None  # it would read as if the block now always ran
@@ -163,7 +185,8 @@ def _lost_its_block(check: Statement, condition: str, region: Region, around: Su
 def _is_quotable(statement: Statement, region: Region) -> bool:
     # A lone name outside any definition is one item of a wrapped import.
     is_import = not region.scope and statement.text.isidentifier()
-    is_piece = not statement.is_whole or _PIECE.match(statement.text)
+    is_dotfile = region.file.role == "config" and statement.text.startswith(".")
+    is_piece = not statement.is_whole or (_PIECE.match(statement.text) and not is_dotfile)
     # A line of a new handler would read as if it always ran.
     blocks = new_blocks_around(statement, region) if statement in region.added else ()
     is_fallback = any(re.match(r"(?:\} ?)?(?:except|rescue|catch|case)\b", s.text) for s in blocks)
@@ -177,6 +200,8 @@ def _quotes(
     line = added[0].line if len(added) == 1 else 0  # a comment above one is not about the rest
     if any(len(statement.text) > LONGEST_QUOTE for statement in (*added, *removed)):
         return  # the short statement beside a long one is seldom the point
+    if any(map(is_definition, (*added, *removed))):
+        return  # the lines belong to a function that the parser did not see
     if len(gained) == len(lost) == 1 and region.size == 2:
         yield Clause(f"replaces {code(lost[0])} with {code(gained[0])}", 0.6, line)
         return
@@ -184,44 +209,20 @@ def _quotes(
     # What an old line held is not new because it now has a line of its own.
     old = " ".join(s.text for s in (*removed, *(pair[0] for pair in region.edited)))
     if gained := [text for text in gained if text not in old]:
-        yield Clause(f"adds {names(gained)}", 0.5 if region.edited else 0.56, line)
-    if lost := [text for text in lost if _is_gone(text, around) and not region.edited]:
+        yield Clause(f"adds {names(gained)}", 0.42 if region.edited else 0.56, line)
+    if lost := [text for text in lost if _is_foreign(text, around.gained) and not region.edited]:
         yield Clause(f"removes {names(lost)}", 0.5)
 
 
 def _calls(
-    region: Region,
-    added: list[Statement],
-    removed: list[Statement],
-    around: Surroundings,
-    said: str,
+    region: Region, added: list[Statement], around: Surroundings, said: str
 ) -> Iterator[Clause]:
-    olds, news = ([pair[index] for pair in region.edited] for index in (0, 1))
+    news = [new for _, new in region.edited]
     gained = [name for name in called([*added, *news], region.before) if name not in said]
-    lost = [name for name in called([*removed, *olds], region.after) if name not in said]
-    lost = [name for name in lost if gained or name not in around.gained]
     if ours := [name for name in gained if name in around.defined and name not in region.scope]:
         yield Clause(f"calls the new {names(ours, 2)}", 0.62)
-    elif gained and lost and len(gained) + len(lost) <= 3:
-        yield Clause(f"adds a call to {names(gained)} and drops one to {names(lost)}", 0.45)
-    elif gained:
-        yield Clause(f"adds {_calls_to(gained)}", 0.4)
-    elif lost:
-        yield Clause(f"drops {_calls_to(lost)}", 0.4)
-
-
-def _literals(region: Region) -> Iterator[Clause]:
-    """Short strings that are new, as in a list of names."""
-    known = {token[1:-1] for statement in region.before for token in statement.tokens}
-    lists = (s for s in region.after if not (s.text[0] == "#" or s.is_import or "==" in s.text))
-    found = (token for statement in lists for token in statement.tokens)
-    words = [t[1:-1] for t in found if _WORD_LITERAL.fullmatch(t) and t[1:-1] not in known]
-    if len(set(words)) > 1:
-        yield Clause(f"adds the strings {names(words, 3, 'others')}", 0.5)
-
-
-def _calls_to(callees: list[str]) -> str:
-    return f"{'a call' if len(callees) == 1 else 'calls'} to {names(callees, 2, 'others')}"
+    elif 0 < len(gained) <= 3:
+        yield Clause(f"adds {'a call' if len(gained) == 1 else 'calls'} to {names(gained)}", 0.4)
 
 
 def called(statements: Iterable[Statement], other_side: Iterable[Statement]) -> list[str]:

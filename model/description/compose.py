@@ -12,7 +12,6 @@ from patchexplainer.model.description.behaviour import behaviour_points
 from patchexplainer.model.description.body import without_ours
 from patchexplainer.model.description.closing import closing_line
 from patchexplainer.model.description.documents import document_points
-from patchexplainer.model.description.evidence import read_evidence
 from patchexplainer.model.description.interfaces import interface_points
 from patchexplainer.model.description.inventory import (
     coverage_points,
@@ -27,10 +26,11 @@ from patchexplainer.model.description.points import Point, plural
 from patchexplainer.model.description.regions import changed_lines, read_regions, within_limit
 from patchexplainer.model.description.remarks import comment_points
 from patchexplainer.model.description.sentences import gives_reason
+from patchexplainer.model.description.steps import main_steps
 from patchexplainer.model.records import Context, Description, Fact, FileContext
 from patchexplainer.model.titles.subjects import is_informative, own_commits
 
-_TEST_CALL = re.compile(r"(?:^\s*+|[=|{(,] ?|await |return )(test_\w++)\(")
+_TEST_CALL = re.compile(r"(?:^\s*+|[=|{(,] ?|self\.|await |return )(test_\w++)\(")
 _READ_CLOSELY = (("source",), ("config", "test", "docs"), ("generated", "vendored"))
 
 
@@ -39,15 +39,12 @@ def describe(context: Context, title: str) -> Description:
     every = [commit for commit in context.words.commits if not commit.merge]
     # The body of a lone commit is about this change, however little its subject says.
     commits = own_commits(context) or every[: len(every) == 1]
-    evidence = read_evidence(context)
-    opening = write_opening(context, commits, title, evidence)
-    said = f"{title} {opening.text}"
-    lines = (line for file in context.files for line in changed_lines(file, "+"))
-    called = {name for line in lines if "test_" in line for name in _TEST_CALL.findall(line)}
-    context = replace(context, facts=tuple(_as_test(fact, called) for fact in context.facts))
+    steps = main_steps(context, commits, title)
+    opening = write_opening(context, steps, title)
+    context = replace(context, facts=_telling_facts(context))
     code = _code_files(context)
     candidates = [
-        *author_points(context, commits, title, said, evidence),
+        *author_points(context, steps, title, f"{title} {opening.text}"),
         *_diff_points(context, code),
     ]
     text, points = arrange(opening.text, candidates, title, context.files)
@@ -67,16 +64,16 @@ def describe(context: Context, title: str) -> Description:
     )
 
 
-def _as_test(fact: Fact, called: set[str]) -> Fact:
-    """A decorator or an unusual folder can make a test look like any other function."""
-    if fact.name in called:  # a helper: only the runner calls a test
-        return replace(fact, kind="added", what="function") if fact.kind == "test_added" else fact
-    if fact.path.endswith((".java", ".kt", ".cs")):  # here an annotation makes a test
-        return fact
-    is_test = "test" in fact.path.lower() and re.match(r"test_|Test[A-Z]", fact.name)
-    if is_test and fact.what in ("function", "method") and fact.kind in ("added", "removed"):
-        return replace(fact, kind="test_added" if fact.kind == "added" else "test_removed")
-    return fact
+def _telling_facts(context: Context) -> tuple[Fact, ...]:
+    """Without helpers: a test that the change calls, and the many private parts of a new file."""
+    lines = (line for file in context.files for line in changed_lines(file, "+"))
+    called = {name for line in lines if "test_" in line for name in _TEST_CALL.findall(line)}
+    new = {file.path for file in context.files if file.status == "added"}
+    parts = [f for f in context.facts if f.kind == "added" and f.path in new and not f.public]
+    helpers = {f for f in context.facts if f.kind == "test_added" and f.name in called}
+    helpers |= {f for f in context.facts if f.kind == "added" and f.owner == "tests"}
+    helpers.update(parts if len(parts) > 3 else ())
+    return tuple(fact for fact in context.facts if fact not in helpers)
 
 
 def _code_files(context: Context) -> list[FileContext]:
@@ -97,6 +94,7 @@ def _diff_points(context: Context, code: Sequence[FileContext]) -> Iterator[Poin
     yield from comment_points(regions, has_additions=any(f.kind == "added" for f in context.facts))
     yield from dependency_points(context.facts)
     yield from coverage_points(context)
-    documents = [file for file in context.files if file.role == "docs"]
+    is_log = all(file.role == "changelog" and file.status == "modified" for file in context.files)
+    documents = [file for file in context.files if file.role == "docs" or is_log]
     yield from document_points(documents, main=all(file.role != "source" for file in code))
     yield from file_points(context)

@@ -18,12 +18,14 @@ from patchexplainer.model.description.points import (
 from patchexplainer.model.description.regions import changed_lines, side
 from patchexplainer.model.description.replacements import corrections
 from patchexplainer.model.description.safe import code
-from patchexplainer.model.description.sentences import repeats, sentences
+from patchexplainer.model.description.sentences import leans_back, repeats, sentences
 from patchexplainer.model.records import FileContext
 
 _MOST_FILES = 8
 _MOST_LINES = 2_000
 _MARKER = r"(?:[-*+]|\d{1,3}[.)]|#\.) "
+_CREDITS = re.compile(r"CONTRIBUTORS|AUTHORS|THANKS")
+_TARGET = re.compile(r"(?<=\]\()[^()\s]{1,150}(?=\))")
 _UNDERLINE = re.compile(r"([=~^\"*+-])\1{3,}")
 
 
@@ -32,27 +34,44 @@ def document_points(files: Sequence[FileContext], *, main: bool) -> Iterator[Poi
     readable = [f for f in files if is_prose(f.path) and f.added + f.removed <= _MOST_LINES]
     for rank, file in enumerate(readable[:_MOST_FILES]):
         weight = (BEHAVIOUR if main else MINOR + 2) - rank
-        if file.status != "deleted":
-            yield from _points(file, weight)
+        if file.status != "deleted" and not _CREDITS.search(file.path):
+            yield from _points(file, weight, main=main)
 
 
-def _points(file: FileContext, weight: float) -> Iterator[Point]:
+def _points(file: FileContext, weight: float, *, main: bool) -> Iterator[Point]:
     place = code(short_path(file.path))
     old, new = headings(file, "-"), headings(file, "+")
-    gained, lost = [h for h in new if h not in old], [h for h in old if h not in new]
+    # A heading that only changes its level is on both sides.
+    before, after = ({line.strip("# ") for line in changed_lines(file, sign)} for sign in "-+")
+    gained = [heading for heading in new if heading not in old and heading not in before]
+    lost = [heading for heading in old if heading not in new and heading not in after]
     if gained and file.status == "added":
         yield Point(f"Adds {place}, with {_sections(gained)}.", weight)
         return
     if gained:
         yield Point(f"Adds {_sections(gained)} to {place}.", weight)
-    if lost and not gained:
+        return
+    if lost:
         yield Point(f"Removes {_sections(lost)} from {place}.", weight)
     if corrected := corrections(list(changed_lines(file, "-")), list(changed_lines(file, "+"))):
         yield Point(f"In {place}, {corrected}.", weight - 1)
-    elif statement := _new_statement(file):
+    elif main and (links := _links(file)):
+        yield Point(f"In {place}, {links}.", weight - 1)
+    elif main and (statement := _new_statement(file)):
         yield Point(f"{place} now says: {quoted(statement)}", weight - 3)
-    elif not (gained or lost) and (line := _lone_line(file)):
+    elif main and not lost and (line := _lone_line(file)):
         yield Point(line.format(place), weight - 5)
+
+
+def _links(file: FileContext) -> str:
+    """Where a link's target is all that changes."""
+    old, new = ("\n".join(changed_lines(file, sign)) for sign in "-+")
+    pairs = {
+        (a, b) for a, b in zip(_TARGET.findall(old), _TARGET.findall(new), strict=False) if a != b
+    }
+    if len(pairs) != 1 or _TARGET.sub("", old) != _TARGET.sub("", new):
+        return ""
+    return f"points a link to {code(min(pairs)[1])} instead of {code(min(pairs)[0])}"
 
 
 def _sections(named: list[str]) -> str:
@@ -102,7 +121,11 @@ def _new_statement(file: FileContext) -> str:
             if re.search(r"^\s*(?:[|#<]|\.\. |:\w)|!\[", paragraph, re.MULTILINE):
                 continue
             for sentence in sentences(plain(_unbulleted(paragraph))):
-                whole = re.match(r"[A-Z`]", sentence) and sentence.endswith(".")
+                whole = (
+                    re.match(r"[A-Z`]", sentence)
+                    and not leans_back(sentence)
+                    and sentence.endswith(".")
+                )
                 if whole and 40 <= len(sentence) <= 220 and not repeats(sentence, before):
                     return sentence
     return ""

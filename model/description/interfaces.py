@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from patchexplainer.model.description.overlap import declares
 from patchexplainer.model.description.points import (
     BREAKING,
     DETAIL,
@@ -17,13 +18,15 @@ from patchexplainer.model.description.points import (
 )
 from patchexplainer.model.description.regions import Region
 from patchexplainer.model.description.remarks import documented_as
-from patchexplainer.model.description.replacements import differing_spans
 from patchexplainer.model.description.safe import code, prose
-from patchexplainer.model.description.sentences import news
+from patchexplainer.model.description.sentences import news, stems
 from patchexplainer.model.description.statements import TOKEN, depth_change
+from patchexplainer.model.description.verbs import infinitive, predicate
 from patchexplainer.model.records import Fact
 
 _CONTAINERS = ("class", "module", "namespace")
+_MODIFIERS = frozenset(["public", "pub", "protected", "private", "internal", "static", "async"])
+_DEFINERS = frozenset(["def", "fn", "func", "function", "fun"])
 _VALUES = ("constant", "variable", "macro")
 
 
@@ -40,7 +43,7 @@ def interface_points(facts: Sequence[Fact], regions: Sequence[Region]) -> Iterat
         if (removed := outermost(chosen, "removed")) and (public or "removed" not in kinds):
             minor = 12 * all(fact.what in _VALUES for fact in removed)
             weight = BREAKING - 8 if public else DETAIL + 6
-            yield Point(f"Removes {_listed(removed)}.", weight - minor)
+            yield Point(_removal(removed, outermost(facts, "added")), weight - minor)
         if renamed := [fact for fact in chosen if fact.kind == "renamed"]:
             pairs = series((f"{code(_full(f, f.old))} to {code(f.name)}" for f in renamed), 2)
             yield Point(f"Renames {pairs}.", BREAKING - 5 if public else DETAIL + 8)
@@ -52,6 +55,16 @@ def interface_points(facts: Sequence[Fact], regions: Sequence[Region]) -> Iterat
     for (old, new), moved in list(moves.items())[:2]:
         ends = (old, new) if short_path(old) == short_path(new) else map(short_path, (old, new))
         yield Point(f"Moves {names(moved)} from {' to '.join(map(code, ends))}.", DETAIL + 15)
+
+
+def _removal(removed: list[Fact], added: list[Fact]) -> str:
+    """With what is new beside them: alone, a reworked rename would read as a loss."""
+    places = {(fact.path, fact.owner, fact.what) for fact in removed}
+    heirs = [fact for fact in added if (fact.path, fact.owner, fact.what) in places]
+    if len(heirs) > 1:
+        words = stems(" ".join(fact.name for fact in removed))
+        heirs = [fact for fact in heirs if len(stems(fact.name) & words) >= 2]
+    return f"Removes {_listed(removed)}" + (f", and adds {_listed(heirs)}." if heirs else ".")
 
 
 def outermost(facts: Sequence[Fact], kind: str) -> list[Fact]:
@@ -75,15 +88,49 @@ def _additions(added: list[Fact], regions: Sequence[Region], weight: float) -> I
             if not (doc := _doc(fact, regions)):
                 continue
             told.add(fact.name)
-            said = re.match(rf"{re.escape(fact.name)} ([a-z]+s .*)", doc)
-            rest = f", which {prose(said[1])}" if said else f": {quoted(doc)}"
-            yield Point(f"Adds {_listed([fact])}{rest}", max(weight + 1, 58), FROM_COMMENTS)
+            yield Point(
+                f"Adds {_listed([fact])}{_does(fact, doc)}", max(weight + 1, 58), FROM_COMMENTS
+            )
     if others := [fact for fact in added if fact.name not in told]:
-        yield Point(f"Adds {_listed(others)}.", weight)
+        yield Point(f"Adds {_listed(others)}{_users(others, regions)}.", weight)
+
+
+def _users(added: list[Fact], regions: Sequence[Region]) -> str:
+    """Where one or two new functions are called, which hints at what they are for."""
+    if len(added) > 2 or any(fact.what not in ("function", "method") for fact in added):
+        return ""
+    own = {fact.name for fact in added}
+    callers = [
+        [
+            region.place
+            for region in regions
+            if region.scope and region.before and own.isdisjoint(region.scope.split("."))
+            if "test" not in region.scope.lower() and _calls(region, fact.name)
+        ]
+        for fact in added
+    ]
+    places = (place for each in callers for place in each)
+    return f", used in {names(places, 2, 'elsewhere')}" if all(callers) else ""
+
+
+def _calls(region: Region, name: str) -> bool:
+    written = (*region.added, *(new for _, new in region.edited))
+    is_known = any(name in statement.tokens for statement in region.before)  # a namesake
+    return not is_known and any(name in s.tokens and not declares(s, {name}) for s in written)
+
+
+def _does(fact: Fact, doc: str) -> str:
+    """A doc comment as the end of the sentence that names its definition."""
+    named = re.match(rf"{re.escape(fact.name)} ([a-z]+s .*)", doc)
+    if said := named[1] if named else predicate(doc):
+        return f", which {prose(said)}"
+    aim = infinitive(doc)
+    return f" {prose(aim)}" if aim.startswith("to ") else f": {quoted(doc)}"
 
 
 def _doc(fact: Fact, regions: Sequence[Region]) -> str:
     doc = documented_as(fact.name, [region for region in regions if region.file.path == fact.path])
+    doc = re.sub(r"^Gets or sets (?:a value indicating )?(\w)", lambda m: m[1].upper(), doc)
     obvious = f"{_full(fact)} gets sets returns initializes new instance class"
     return doc if news(doc, obvious) >= 2 else ""
 
@@ -91,6 +138,8 @@ def _doc(fact: Fact, regions: Sequence[Region]) -> str:
 def _listed(facts: list[Fact]) -> str:
     kinds = {fact.what for fact in facts}
     noun = f"the {plural(facts[0].what, len(facts))} " if len(kinds) == 1 and facts[0].what else ""
+    if len(facts) > 1 and len({fact.owner for fact in facts}) == 1 and facts[0].owner:
+        return f"{noun}{names(fact.name for fact in facts)} in {code(facts[0].owner)}"
     return (noun + "of " if kinds == {"constructor"} else noun) + names(map(_full, facts))
 
 
@@ -107,8 +156,8 @@ def _signatures(facts: list[Fact], public: bool) -> Iterator[Point]:
         weight = INTERFACE - 2 - 12 * rank if public else DETAIL + 2 - 6 * rank
         # What a constructor is handed mostly serves an edit elsewhere, which says more.
         weight -= 18 * builders.issuperset(changed)
-        vague = start.startswith("Changes the signature")
-        yield Point(f"{start} {names(changed, 2)}{end}.", weight - 25 * vague)
+        weight -= 40 * start.startswith("Changes the signature") + 12 * start.endswith("type of")
+        yield Point(f"{start} {names(changed, 2)}{end}.", weight)
 
 
 def _signature_change(fact: Fact) -> tuple[str, str]:
@@ -119,11 +168,25 @@ def _signature_change(fact: Fact) -> tuple[str, str]:
         return f"Adds the {plural('parameter', len(gained))} {names(gained)} to", ""
     if lost and not gained and max(map(len, lost)) <= 90:
         return f"Removes the {plural('parameter', len(lost))} {names(lost)} from", ""
-    if 0 < len(lost) <= len(gained) <= 2 and len("".join(gained + lost)) <= 100:
-        return "In the signature of", f", replaces {names(lost)} with {names(gained)}"
-    if spans := differing_spans(fact.old[:400], fact.new[:400]):
-        return "In the signature of", f", replaces {code(spans[0])} with {code(spans[1])}"
+    if 0 < len(lost) <= len(gained) <= 2 and len("".join(gained + lost)) <= 110:
+        return "Changes", f" to take {names(gained)} instead of {names(lost)}"
+    before, after = (_result(signature, fact.name) for signature in (fact.old, fact.new))
+    if before and after and before != after and len(before + after) <= 100:
+        return "Changes the return type of", f" from {code(before)} to {code(after)}"
+    heads = [set(text.partition("(")[0].split()) for text in (fact.old, fact.new)]
+    if old == new and len(words := (heads[1] - heads[0]) & _MODIFIERS) == 1:
+        return "Makes", f" {code(min(words))}"
     return "Changes the signature of", ""
+
+
+def _result(signature: str, name: str) -> str:
+    """The return type, where it plainly follows the parameters or comes just before the name."""
+    if len(signature) > 400:
+        return ""
+    if after := re.search(r"\)(?: ->|:) ((?:(?! where )[^()])+)$", signature):
+        return after[1]
+    before = re.search(rf"(?:^| )([\w.]+(?:<[^()]*>)?[?\[\]]*) {re.escape(name)}\(", signature)
+    return before[1] if before and before[1] not in _MODIFIERS | _DEFINERS else ""
 
 
 def parameters(signature: str, name: str) -> list[str]:
@@ -131,7 +194,7 @@ def parameters(signature: str, name: str) -> list[str]:
     if not opening:
         return []
     found, start, depth = [], opening.end(), 0
-    for token in TOKEN.finditer(signature, start):
+    for token in TOKEN.finditer(re.sub(r"(?<=[<& ])'(?=[a-z_]+\b(?!'))", "_", signature), start):
         depth += depth_change(token[0]) + (token[0] == "<") - (token[0] == ">")
         if depth < 0 or (depth == 0 and token[0] == ","):
             found.append(signature[start : token.start()].strip())

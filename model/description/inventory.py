@@ -34,13 +34,13 @@ def whole_change_points(facts: Sequence[Fact]) -> Iterator[Point]:
         elif fact.kind == "whitespace_only":
             yield Point("Only whitespace changes.", BEHAVIOUR + 10)
         elif fact.kind == "comments_only":
-            yield Point("Only comments change, not the code.", MINOR - 5)
+            yield Point("Only comments change.", FILLER + 2)
 
 
 def dependency_points(facts: Sequence[Fact]) -> Iterator[Point]:
     every = [fact for fact in facts if fact.kind == "dependency"]
     chosen = [fact for fact in every if fact.public] or every
-    weight = DEPENDENCY + (8 if any(fact.public for fact in every) else -10)
+    weight = DEPENDENCY + (8 if any(fact.public for fact in every) else -22)
     for verb in ("Updates", "Downgrades"):
         if changed := [fact for fact in chosen if fact.old and fact.new and _verb(fact) == verb]:
             moves = [f"{_package(f)} from {_version(f.old)} to {_version(f.new)}" for f in changed]
@@ -75,10 +75,14 @@ def coverage_points(context: Context) -> Iterator[Point]:
     files = [file for file in context.files if file.role == "test"]
     weight = BEHAVIOUR + 5 if len(files) == len(context.files) else TESTS
     trails = len(files) < len(context.files)
-    if added:
-        yield Point(f"Adds {_tests(added)}.", weight + 24, trails=trails)
-    if removed:
-        yield Point(f"Removes {_tests(removed)}.", weight + 8 * (not added), trails=trails)
+    # In one sentence: tests that go while others come were often only rewritten.
+    told = [
+        f"{verb} {_tests(facts)}"
+        for verb, facts in (("adds", added), ("removes", removed))
+        if facts
+    ]
+    if text := ", and ".join(told):
+        yield Point(f"{text[0].upper()}{text[1:]}.", weight + (24 if added else 8), trails=trails)
     edited = [short_path(file.path) for file in files if file.status == "modified"]
     if edited and not (added or removed):
         yield Point(f"Updates the tests in {names(edited, 2)}.", MINOR - 6, trails=True)
@@ -130,7 +134,7 @@ def _relocations(files: list[FileContext]) -> Iterator[Point]:
             f"{code(old)} to {code(basename(new) if dirname(old) == dirname(new) else new)}"
             for old, new in zip(olds, news, strict=True)
         )
-        text = f"Renames {series(pairs, 2)}"
+        text = f"Renames {series(pairs, 1 if len(olds[0]) > 50 else 2)}"
     yield Point(f"{text}.", BEHAVIOUR if files[0].role == "source" else DETAIL + 5)
 
 
@@ -155,7 +159,7 @@ def _tests(facts: list[Fact]) -> str:
     where = names((short_path(fact.path) for fact in facts), 1, "other files")
     if not distinct:
         return f"{'a test' if len(facts) == 1 else 'tests'} in {where}"
-    examples = distinct[: 2 if len("".join(distinct[:2])) < 110 else 1]
+    examples = distinct[: 2 if len("".join(distinct[:2])) < 80 else 1]
     return f"tests in {where}, including {names(examples)}"
 
 

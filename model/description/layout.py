@@ -8,13 +8,13 @@ from patchexplainer.model.description.sentences import news, repeats
 from patchexplainer.model.records import FileContext
 
 MOST_BULLETS = 6
-_MOST_DETAILS = 4  # edits within single functions; more would be the diff again
+_MOST_DETAILS = 3  # edits within single functions; more would be the diff again
 _TINY = 4  # changed lines
 _LONGEST_POINT = 600
 _LONGEST_PARAGRAPH = 240
 # Storing a value or handing it on goes without saying, once the value has been named.
-_PLUMBING = re.compile(r"In [^,]+, (?:passes (`[^`]+`) to `[^`]+`|adds (`[\w.@]+ ?[=:] ?\w+`))\.")
-_QUOTE = re.compile(r"“[^”]*”|(`+).+?\1")
+_PLUMBING = re.compile(r"passes (`[^`]+`) to `[^`]+`|adds (`[\w.@]+ ?[=:] ?\w+`)")
+_CODE = re.compile(r"(`+).+?\1")
 
 
 def arrange(
@@ -48,7 +48,7 @@ def _select(ranked: list[Point], said: str, room: int, *, has_opening: bool) -> 
         floor = FILLER if not count else MINOR if count < 3 else DETAIL
         if len(chosen) == min(room, MOST_BULLETS - len(tail)) or point.weight < floor:
             break
-        details = sum(other.text.startswith("In ") for other in (*chosen, point))
+        details = sum(bool(other.edit) for other in (*chosen, point))
         if not point.trails and details <= _MOST_DETAILS and _tells_more(point, said):
             chosen.append(point)
             said += f" {point.text}"
@@ -57,21 +57,26 @@ def _select(ranked: list[Point], said: str, room: int, *, has_opening: bool) -> 
 
 def _tells_more(point: Point, said: str) -> bool:
     """Our own wording does not count: only the names and the words that a point quotes."""
-    quotes = [match[0] for match in _QUOTE.finditer(point.text)]
-    if remarks := [quote for quote in quotes if quote.startswith("“")]:
+    if remarks := re.findall("“[^”]*”", point.text):
         return not all(repeats(remark, said) for remark in remarks)
+    gist = point.edit or point.text
+    quotes = [match[0] for match in _CODE.finditer(gist)]
     if point.source or not quotes:
-        return bool(news(point.text, said))
-    if plumbing := _PLUMBING.fullmatch(point.text):
+        return not repeats(gist, said) if point.source else bool(news(point.text, said))
+    if plumbing := _PLUMBING.fullmatch(gist):
         return bool(news(re.sub(r"\b(?:self|this)\b", "", plumbing[1] or plumbing[2]), said))
     if point.text.startswith("Adds the parameter ") and not news(" ".join(quotes[1:]), said):
         return not set(re.findall(r"\w{3,}", quotes[0])) & set(re.findall(r"`(\w+)", said))
-    if point.text.startswith("In ") and len(quotes) > 2:
-        return any(quote not in said for quote in quotes[-2:]) or news(" ".join(quotes), said) > 6
     return any(
-        news(quote, said) if re.fullmatch(r"`[A-Za-z_.]+`", quote) else quote not in said
-        for quote in quotes
+        not _is_named(quote.strip("`"), said, exactly=point.weight >= MINOR) for quote in quotes
     )
+
+
+def _is_named(quote: str, said: str, *, exactly: bool) -> bool:
+    if not re.fullmatch(r"[A-Za-z_.]+", quote):
+        return f"`{quote}`" in said
+    name = quote.rpartition(".")[2]
+    return name.lower() in said.lower() if exactly else not news(quote, said)
 
 
 def _paragraphs(opening: str, points: list[Point], *, tiny: bool) -> list[str]:

@@ -5,7 +5,12 @@ from collections.abc import Iterator
 
 from patchexplainer.model.description.closing import REFERENCE
 from patchexplainer.model.description.markup import plain
-from patchexplainer.model.description.sentences import LONGEST_SENTENCE, news, sentences
+from patchexplainer.model.description.sentences import (
+    LONGEST_SENTENCE,
+    gives_reason,
+    news,
+    sentences,
+)
 from patchexplainer.model.description.template import own_words, without_comments
 
 _LONGEST = 10_000
@@ -26,10 +31,8 @@ _LABEL = re.compile(
     r"|root cause|modifications?|result):\s*",
     re.IGNORECASE,
 )
-_ANNOUNCES = re.compile(
-    r"\b(?:following|follows|example|e\.g|such as)\b"
-    r"|\b(?:this|these|like|as|is|are|was|with|by|to|in|from|via|see|get|says?|errors?)\W*:$",
-    re.IGNORECASE,
+_ANNOUNCING = frozenset(
+    "this these here like e.g. e.g example such so error errors cases via get says was".split()
 )
 _UNSPACED = re.compile(r"[\u0e00-\u0e7f\u3040-\u30ff\u4e00-\u9fff]")
 _POINTER = re.compile(
@@ -63,6 +66,8 @@ _ASIDE = re.compile(
     r"|\bthis reverts\b|\bthanks?\b|\bplease\b|\bchangelog\b|\bwip\b|\btodo\b|\?$"
     r"|^(?:in tests|tested|verified|see|refs?|cc|follow-?up|related|part of)\b"
     r"|\b(?:all )?tests? (?:still )?pass"
+    r"|\b(?:not sure|no idea|i (?:think|guess|believe|hope|suspect)|maybe|hopefully|let's see)\b"
+    r"|\bthe following\b|\bas follows\b|\bas mentioned\b"
     r"|\b(?:above|below)\b|\bignore (?:all |any )?(?:previous|prior)\b",
     re.IGNORECASE,
 )
@@ -80,10 +85,10 @@ def paragraphs(message: str, template: str = "") -> list[list[str]]:
             if is_item or is_rest
             else sentences(_CLOSES.sub("", plain(text.replace('\\"', '"'))))
         ):
-            if not stands_alone(sentence) or (sentence.endswith(":") and (usable or found)):
+            if not (stands_alone(sentence) or (not (usable or found) and _shows_fault(sentence))):
                 break
             usable.append(sentence)
-        if not (usable or found or is_item) and len(text) > 150:
+        if not (usable or is_item) and (len(text) > 80 or text.endswith(":")):
             break  # what follows builds on a paragraph that cannot be shown
         # After something was left out, `This` would point at the wrong thing.
         if usable and not (gap and _POINTS_BACK.match(usable[0])):
@@ -119,11 +124,18 @@ def stands_alone(sentence: str) -> bool:
     return (
         words >= 3
         and len(sentence) <= LONGEST_SENTENCE
-        and not sentence.endswith((",", "{", ";"))
-        and not (sentence.endswith(":") and (words < 8 or _ANNOUNCES.search(sentence)))
+        and not sentence.endswith((",", "{", ";", ":", "...", "…"))
+        and sentence.count("(") == sentence.count(")")
         and not _DANGLES.search(sentence)
         and not _ASIDE.search(sentence)
     )
+
+
+def _shows_fault(sentence: str) -> bool:
+    """A whole account of a fault, with a colon only because its traceback follows."""
+    words = sentence.removesuffix(":").lower().split()
+    is_whole = len(words) >= 8 and _ANNOUNCING.isdisjoint(words[-3:])
+    return is_whole and gives_reason(sentence) and stands_alone(sentence.removesuffix(":"))
 
 
 def _blocks(message: str, template: str) -> Iterator[tuple[str, bool]]:

@@ -6,7 +6,7 @@ from itertools import islice, takewhile
 from patchexplainer.model.context.roles import is_prose
 from patchexplainer.model.description.points import names, quoted
 from patchexplainer.model.description.regions import changed_lines
-from patchexplainer.model.description.remarks import comment_sentences
+from patchexplainer.model.description.remarks import first_sentence
 from patchexplainer.model.description.statements import read_side
 from patchexplainer.model.records import FileContext
 
@@ -21,8 +21,8 @@ def purpose(file: FileContext) -> str:
         for comment in comments[:2]:
             is_header = not statements or comment.line < statements[0].line
             is_notice = re.search("copyright|licen[cs]e", " ".join(comment.lines), re.IGNORECASE)
-            if is_header and not is_notice and (said := comment_sentences(comment)):
-                return f": {quoted(said[0])}"
+            if is_header and not is_notice and (said := first_sentence(comment)):
+                return f": {quoted(said)}"
     return "."
 
 

@@ -15,6 +15,7 @@ class Point:
     weight: float
     source: str = ""  # for "Based on", where the words are the author's
     trails: bool = False  # comes after the others whatever its weight, as tests do
+    edit: str = ""  # for an edit within one place, the words that do not name the place
 
 
 # The scale of weights. A point below MINOR is shown only when there is little else to say.

@@ -84,8 +84,13 @@ def _read(file: FileContext, sign: str) -> dict[str, _Side]:
         runs_before = max(runs.values(), default=runs_before) + 2
         statements, comments = read_side(file.path, side(hunk, sign) if changed else [], start)
         for statement in statements:
-            near = _nearest(changed, places[statement.line - start], places[statement.last - start])
-            scopes[within[near]][0].append(replace(statement, run=runs[near]))
+            first, last = places[statement.line - start], places[statement.last - start]
+            near = _nearest(changed, first, last)
+            # The other side's lines can extend a statement whose own lines stay as they are.
+            is_touched = first <= near <= last or (hunk.lines[near][0] != sign and near == last + 1)
+            scopes[within[near]][0].append(
+                replace(statement, run=runs[near], is_touched=is_touched)
+            )
         for comment in comments:
             last = comment.line - start
             near = _nearest(changed, places[last - len(comment.lines) + 1], places[last])
@@ -122,11 +127,13 @@ def _unpaired(statements: list[Statement], paired: set[Statement]) -> list[State
 
 
 def _only_in(these: Sequence[Statement], those: Sequence[Statement]) -> list[Statement]:
+    """An untouched line can read differently on one side, as when a comment now ends above it."""
     others = Counter(statement.tokens for statement in those)
     only = []
-    for statement in these:
+    for statement in sorted(these, key=lambda statement: statement.is_touched):
         others[statement.tokens] -= 1
-        if others[statement.tokens] < 0 and not (statement.is_trivial or statement.is_import):
+        is_telling = statement.is_touched and not (statement.is_trivial or statement.is_import)
+        if others[statement.tokens] < 0 and is_telling:
             only.append(statement)
     return only
 

@@ -7,8 +7,9 @@ from dataclasses import replace
 from itertools import dropwhile
 
 from patchexplainer.model.description.markup import plain
+from patchexplainer.model.description.messages import stands_alone
 from patchexplainer.model.description.overlap import declares
-from patchexplainer.model.description.points import DETAIL, MINOR, Point, names, quoted
+from patchexplainer.model.description.points import DETAIL, FILLER, Point, names, quoted
 from patchexplainer.model.description.regions import Region
 from patchexplainer.model.description.replacements import corrections
 from patchexplainer.model.description.sentences import (
@@ -22,8 +23,8 @@ from patchexplainer.model.description.statements import Comment, Statement
 
 _NOT_PROSE = re.compile(
     r"copyright|licen[cs]e|spdx|\b(?:todo|fixme|xxx|noqa|nolint|pragma|eslint|pylint|rubocop)\b"
-    r"|^(?:type:|go:|@|:\w|[-=*#|>$]|\d+\.)|[;{}]$|^(?:\.\.|…)|(?:\.\.|…)$"
-    r"|\w\([\"']|https?://|inheritdoc| = ",
+    r"|^(?:type:|go:|@|:\w|[-=*#|<>$]|\d+\.)|[;{}]$|^(?:\.\.|…)|(?:\.\.|…)$"
+    r"|\w\([\"']|https?://|inheritdoc| :?= |\{\{",
     re.IGNORECASE,
 )
 _DECLARED = re.compile(
@@ -34,7 +35,7 @@ _DECLARED = re.compile(
 # Away from its code, a sentence that points at it says nothing.
 _POINTS_AT_CODE = re.compile(
     r"^(?:otherwise|and|but|so|then|it|they|these|this|that)\b"
-    r"|\b(?:th(?:is|at) case|here|above|below)\b|\bthis (?:to|is|in|for|one)\b|\bthis\.",
+    r"|\b(?:th(?:is|at) case|here|above|below|later)\b|\bthis (?:to|is|in|for|one)\b|\bthis\.",
     re.IGNORECASE,
 )
 _PLACE = "\0"  # stands for the places until all that share a sentence are known
@@ -42,12 +43,13 @@ _LONGEST = 280
 
 
 def explanation(region: Region) -> tuple[str, int]:
-    """The new comment sentence that best says why, and the line that follows it."""
+    """The first sentence of a new comment on new code, and the line on which that code starts."""
+    written = {s.line for s in (*region.added, *(new for _, new in region.edited))}
     found = [
-        (finished(said[0]), comment.line + 1)
+        (finished(said), comment.line + 1)
         for comment, said in _new_sentences(region)
-        if not (comment.is_doc or _POINTS_AT_CODE.search(said[0])) and len(said[0].split()) >= 6
-        if region.scope or not _subject(comment, region.after)
+        if comment.line + 1 in written and not (comment.is_doc or _POINTS_AT_CODE.search(said))
+        if len(said.split()) >= 6 and (region.scope or not _subject(comment, region.after))
         if not _is_inside(comment, region.after)
     ]
     is_narrow = region.scope or region.size <= 15
@@ -77,15 +79,15 @@ def documented_as(name: str, regions: Sequence[Region]) -> str:
             touches = any(statement.line == comment.line + 1 for statement in statements)
             belongs = max(floor, line - 5) < comment.line < line and touches
         if belongs:
-            first = next(iter(comment_sentences(comment, first_paragraph=True)), "")
+            first = first_sentence(comment)
             return "" if re.match(r"(?:This|It) (?:can|may|must|should) ", first) else first
     return ""
 
 
 def comment_points(regions: Sequence[Region], *, has_additions: bool) -> Iterator[Point]:
     """Points for edited comments, which matter where the change is little else."""
-    lines = sum(len(c.lines) for r in regions for c in (*r.old_comments, *r.new_comments))
-    main = not has_additions and lines > 3 * sum(region.size for region in regions)
+    leading = [region for region in regions if region.file.role != "config"] or regions
+    main = not has_additions and not any(region.size for region in leading)
     regions = [region for region in regions if region.file.status == "modified"]
     code_of: dict[str, list[Statement]] = {}
     for region in regions:
@@ -102,7 +104,7 @@ def comment_points(regions: Sequence[Region], *, has_additions: bool) -> Iterato
         yield Point(f"Updates the comments on {names(documented, 4, 'others')}.", DETAIL + 12)
         return
     for rank, ((text, _), places) in enumerate(remarks.items()):
-        weight = (DETAIL + 5 if main else MINOR - 12) + len(places[:4]) - 4 * rank
+        weight = (DETAIL + 5 if main else FILLER) + len(places[:4]) - 4 * rank
         vague = not re.search("[`“]", text)
         yield Point(text.replace(_PLACE, names(places, 2, "elsewhere"), 1), weight - 22 * vague)
 
@@ -115,16 +117,14 @@ def _comment_change(region: Region, statements: list[Statement]) -> tuple[str, b
         return f"In a comment in {_PLACE}, {corrected}.", True, ""
     for comment, said in _new_sentences(region):
         subject = _subject(comment, statements)
-        link = "The comment on" if subject else "A comment in"
-        return f"{link} {_PLACE} now says: {quoted(said[0])}", False, subject
+        if not _POINTS_AT_CODE.search(said):
+            link = "Documents" if subject else "Adds a note to"
+            return f"{link} {_PLACE}: {quoted(said)}", False, subject
     subject = _subject(region.new_comments[0], statements) if gained else ""
     if "```" in " ".join(gained) and "```" not in " ".join(olds):
         return f"Adds a code example to the comments of {_PLACE}.", False, subject
-    spans = (span for line in gained for span in re.findall(r"(?<!`)`([^`]{3,60})`", line))
-    if named := [span for span in spans if span not in " ".join(olds)]:
-        return f"In {_PLACE}, documents {names(named, 3, 'more')}.", False, subject
-    if len(lost) == 1 and not (gained or region.size) and len(lost[0]) <= 120:
-        return f"In {_PLACE}, removes the comment {quoted(lost[0])}.", True, ""
+    if lost and not (gained or region.size):
+        return f"Removes comment lines from {_PLACE}.", False, ""
     return (f"Edits the comments of {_PLACE}.", False, subject) if lost or gained else None
 
 
@@ -140,46 +140,40 @@ def _subject(comment: Comment, statements: list[Statement]) -> str:
     return next(filter(None, found.groups())) if found else ""
 
 
-def _new_sentences(region: Region) -> Iterator[tuple[Comment, list[str]]]:
-    """Each new comment with those of its sentences that do not reword an old comment."""
+def _new_sentences(region: Region) -> Iterator[tuple[Comment, str]]:
+    """Each new comment with its first sentence, unless that rewords an old comment."""
     olds = _lines(region.old_comments)
     old = " ".join(olds)
     for comment in region.new_comments[:20]:
         # Lines added below an old comment start a sentence of their own.
         rest = tuple(dropwhile(olds.__contains__, comment.lines))
-        said = comment_sentences(
-            replace(comment, lines=rest) if rest[:1] and rest[0][:1].isupper() else comment
-        )
-        fresh = [text for text in said if not old or 2 * news(text, old) >= len(stems(text))]
+        starts_anew = "".join(rest)[:1].isupper()
+        said = first_sentence(replace(comment, lines=rest) if starts_anew else comment)
         # Lower case may be the rest of an old comment that starts above the hunk.
-        if fresh and not (old and fresh[0][0].islower()):
-            yield comment, fresh
+        if said and not (old and (said[0].islower() or 2 * news(said, old) < len(stems(said)))):
+            yield comment, said
 
 
 def _lines(comments: list[Comment]) -> list[str]:
     return [line for comment in comments[:20] for line in comment.lines[:60] if line]
 
 
-def comment_sentences(comment: Comment, *, first_paragraph: bool = False) -> list[str]:
+def first_sentence(comment: Comment) -> str:
+    """Empty unless it is whole prose. A later sentence would lean on the ones before it."""
     text = "\n".join(re.sub(r"^https?://\S+$", "", line) for line in comment.lines[:60]).strip()
     text = re.sub(
         r"<(?:see|paramref) \w+=\"([^\"]*)\" ?/>|\{@(?:link|code) ([^}]*)\}", r"`\1\2`", text
     )
     text = re.sub(r"</?(?:summary|remarks|p)>", "\n", re.sub(r"</?c(?:ode)?>", "`", text)).strip()
     text = re.sub(r"\[(`[^`\]]*`)\]", r"\1", re.split(r"\n(?:@|<|:\w|```)", text)[0])
-    paragraphs = re.split(r"\n(?:\n|(?:\d+[.)]|[-*]) )", text)[: 1 if first_paragraph else 6]
-    found = []
-    for paragraph in paragraphs:
-        # Authors often end a sentence with the line, and without a full stop.
-        parts = sentences(
-            plain(re.sub(r"(?<=[a-z)])\n(?=(?:The|This|If|We|It) )", ". ", paragraph))
-        )
-        # The window of a hunk, or a list that follows, can cut the last sentence short.
-        cut = len(parts) > 1 and not parts[-1].endswith((".", ")"))
-        found += parts[:-1] if cut else parts
-    return [
-        text if text.endswith((".", "!", "?", ".)")) else text + "."
-        for text in found
-        if len(text.split()) >= 3 and len(text) <= _LONGEST and not _NOT_PROSE.search(text)
-        if not text.endswith((":", ",")) and not text.startswith("<")
-    ]
+    paragraph = re.split(r"\n(?:\n|(?:\d+[.)]|[-*]) )", text)[0]
+    # Authors often end a sentence with the line, and without a full stop.
+    paragraph = re.sub(r"(?<=[a-z)])\n(?=(?:The|This|If|We|It) )", ". ", paragraph)
+    first = "".join(sentences(plain(paragraph))[:1])
+    # A capital at the start of a line may be a name, or may start another sentence.
+    if any(f"{a} {b}" in first for a, b in re.findall(r"\b([a-z]{4,})\n([A-Z][a-z]+ )", paragraph)):
+        return ""
+    first = re.sub(r"^(?:NOTE|Note|NB): (?=\w)", "", first)
+    if len(first) > _LONGEST or _NOT_PROSE.search(first) or not stands_alone(first):
+        return ""
+    return first if first.endswith((".", "!", ".)")) else f"{first}."

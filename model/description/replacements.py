@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import accumulate
 
 from patchexplainer.model.description.overlap import declares
 from patchexplainer.model.description.points import series
@@ -31,6 +32,8 @@ _ASSIGNMENT = re.compile(
     r"(?:: [^=]{1,60}? (?==))?(?: ?:?= ?(?![=>~])|: )(.+)"
 )
 _LITERAL = re.compile(r"-?\d[\w. *]*|\"[^\"]*\"|'[^']*'|[Tt]rue|[Ff]alse")
+_BARE = re.compile(r"(?i)\W*+(?:\d[\d.]*+|true|false|nil|null|none|undefined|\w{0,2})\W*+")
+_BRANCHES = ("if", "elif", "elsif", "else", "finally", "catch", "except", "try", "while", "for")
 _COMMAND = re.compile(r"""^(?:\w+ )?\w+=(?:"[^"]*"|'[^']*'|[^\s"'(]*) +[\w./$]""")
 _DEFINE = re.compile(r"# ?define (\w+) (.+)")
 _CONDITION = re.compile(r"(?:\} ?)?(?:else ?if|elif|elsif|if|unless|while)\b(?! let|:) ?(.+?):?")
@@ -39,17 +42,23 @@ _TRAILING_CONDITION = re.compile(r"(?:return|raise|next|break)\b.*? (?:if|unless
 
 @dataclass(frozen=True, slots=True)
 class Clause:
-    """Something done within one place, worded to follow `In X, `."""
+    """Something done within one place, starting with its verb."""
 
     text: str
     strength: float  # from 0 to 1: how much it tells a reviewer
     line: int = 0  # in the new file, where it is about one statement
+    replaced: str = ""  # the text that it says gave way
 
 
 def describe_edit(old: Statement, new: Statement) -> Clause | None:
     if old.is_prose or new.is_prose:
         return None  # its words may only have moved to the next line
     before, after = condition_of(old), condition_of(new)
+    if guard := re.fullmatch(r" (if|unless) (.{1,80})", new.text.removeprefix(old.text)):
+        if " else " in guard[2] or len(old.text) > 70:
+            return None
+        only = "only if" if guard[1] == "if" else "unless"
+        return Clause(f"runs {code(old.text)} {only} {code(guard[2])}", 0.85, new.line)
     if sorted(old.tokens) == sorted(new.tokens) and before:
         return None  # the same terms in another order
     if before and after and (";" in old.tokens) != (";" in new.tokens) and before not in after:
@@ -64,19 +73,26 @@ def describe_edit(old: Statement, new: Statement) -> Clause | None:
 
 def _replacement(old: Statement, new: Statement) -> Clause | None:
     spans = differing_spans(old.text, new.text)
-    if not spans or spans[0].startswith(spans[1] + " {") or any(map(_is_cut_type, spans)):
-        return None
-    if any(f" -{span}" in side.text for span, side in zip(spans, (old, new), strict=True)):
-        return None  # an option without its dash
-    if (extra := spans[1].removesuffix(spans[0])).endswith((" || ", " && ")) and extra != spans[1]:
+    if spans and (extra := spans[1].removesuffix(spans[0])).endswith((" || ", " && ")):
         return Clause(f"adds {code(extra.strip())} to a condition", 0.9)
-    return Clause(f"replaces {code(spans[0])} with {code(spans[1])}", 0.55)
+    if not spans or not _stand_alone(spans, old.text, new.text):
+        if not (old.is_whole and max(len(old.text), len(new.text)) <= 90):
+            return None
+        spans = old.text, new.text
+    return Clause(f"replaces {code(spans[0])} with {code(spans[1])}", 0.55, replaced=spans[0])
 
 
-def _is_cut_type(span: str) -> bool:
-    """The end of a type's arguments without their start, as in `T>`."""
-    closer = re.search(r"\w>(?![=\w])", span)
-    return closer is not None and "<" not in span[: closer.start()]
+def _stand_alone(spans: tuple[str, str], *lines: str) -> bool:
+    """Whether the parts mean something without their lines: no bare value, keyword or list."""
+    for span, line in zip(spans, lines, strict=True):
+        tokens = TOKEN.findall(span)
+        depths = accumulate(map(depth_change, tokens))
+        is_list = any(t == "," and not depth for t, depth in zip(tokens, depths, strict=True))
+        is_cut = len(re.findall(r"\w<", span)) != len(re.findall(r"(?<![ =-])>(?!=)", span))
+        is_bare = _BARE.fullmatch(span) or tokens[0] in _BRANCHES
+        if is_list or is_cut or is_bare or f" -{span}" in line or line.count(span) > 1:
+            return False
+    return not spans[0].startswith(spans[1] + " {")
 
 
 def swapped_name(old: Statement, new: Statement) -> tuple[str, str] | None:
@@ -195,12 +211,14 @@ def _assignment(old: str, new: str) -> Clause | None:
         return None
     if old.removesuffix(before[1]).endswith(": ") != new.removesuffix(after[1]).endswith(": "):
         return None  # one of the two is a type, not a value
-    if max(len(before[1]), len(after[1])) > 60:
-        rewritten = len(after[1]) <= 60 and not differing_spans(old, new)
-        return Clause(f"changes {code(before[0])} to {code(after[1])}", 0.6) if rewritten else None
+    is_constant = before[0].isupper()
+    is_setting = is_constant or _LITERAL.fullmatch(after[1]) or _LITERAL.fullmatch(before[1])
+    if any(re.search(r" (?:if|unless) ", value) for value in (before[1], after[1])):
+        return None  # the condition may be the statement's, not the value's
+    if max(len(before[1]), len(after[1])) > (60 if is_setting else 40):
+        return None
     text = f"changes {code(before[0])} from {code(before[1])} to {code(after[1])}"
-    is_setting = _LITERAL.fullmatch(after[1]) or before[0].isupper() or f"{before[0]}: " in new
-    return Clause(text, 0.8 if is_setting else 0.6 if "." in before[0] else 0.5)
+    return Clause(text, 0.85 if is_constant else 0.75 if is_setting else 0.6)
 
 
 def _condition(old: str, new: str) -> Clause | None:
@@ -211,13 +229,14 @@ def _condition(old: str, new: str) -> Clause | None:
             term = code(joint.lstrip() + extra if whole.startswith(part) else extra + joint)
             change = f"adds {term} to" if whole is new else f"drops {term} from"
             rest = "the condition" if whole is new else "the check on"
-            rest = f"{rest} {code(part)}" if len(part) <= LONGEST_QUOTE else "a condition"
+            rest = f"{rest} {code(part)}" if len(part) <= 60 else "a condition"
             return Clause(f"{change} {rest}", 0.9)
     spans = differing_spans(old, new) if len(whole) > _SHORT else None
-    if spans and len("".join(spans)) < len(whole) / 2:
-        return Clause(f"replaces {code(spans[0])} with {code(spans[1])} in a condition", 0.7)
+    if spans and len("".join(spans)) < len(whole) / 2 and _stand_alone(spans, old, new):
+        text = f"replaces {code(spans[0])} with {code(spans[1])} in a condition"
+        return Clause(text, 0.65, replaced=spans[0])
     if len(whole) <= LONGEST_QUOTE and not re.fullmatch(r"(?:!|not )?[a-z]*", new):
-        return Clause(f"checks {code(new)} instead of {code(old)}", 0.8)
+        return Clause(f"checks {code(new)} instead of {code(old)}", 0.69)
     return None
 
 

@@ -19,6 +19,13 @@ _REASON = re.compile(
     r"requires?|must|cannot|can't|was|were|did not|didn't)\b|, so\b",
     re.IGNORECASE,
 )
+_LEANS_BACK = re.compile(
+    r"(?:it|they|these|those|that|also|and|but|however|instead(?! of)|so|then|now|otherwise|thus"
+    r"|therefore|hence|additionally|besides|while at it|same|both|such|because of th\w+"
+    r"|to (?:fix|avoid|do|solve) th\w+|the (?:reason|problem|issue|fix|idea|former|latter)"
+    r"|the (?:function|method|option|flag|value))\b",
+    re.IGNORECASE,
+)
 LONGEST_SENTENCE = 360
 
 
@@ -59,3 +66,8 @@ def repeats(text: str, known: str) -> bool:
 
 def gives_reason(text: str) -> bool:
     return bool(_REASON.search(text))
+
+
+def leans_back(sentence: str) -> bool:
+    """Whether it starts by pointing at an earlier sentence."""
+    return bool(_LEANS_BACK.match(sentence))

@@ -18,6 +18,10 @@ def setting_clauses(
     added: list[Statement], removed: list[Statement], region: Region
 ) -> Iterator[Clause]:
     is_workflow = "workflows/" in region.file.path or region.file.path.endswith("action.yml")
+    # A step that was renamed or split is neither new nor gone.
+    olds = (*region.removed, *(old for old, _ in region.edited))
+    if all(any(_STEP.fullmatch(s.text) for s in each) for each in (olds, added)):
+        return
     for verb, group, side in (("adds", added, region.after), ("removes", removed, region.before)):
         if not group:
             continue

@@ -1,8 +1,10 @@
 """Read one side of a hunk as statements, without a grammar: a hunk is rarely valid code."""
 
+import keyword
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from posixpath import splitext
 
 _STRING = r""""(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'(?!\w)|`[^`]*+`"""
@@ -18,6 +20,8 @@ _SLASH_COMMENTS = frozenset(
         ".json5",
     )
 )
+# Elsewhere a line that starts with a dot or a bar is an entry of its own.
+_CHAINING = _SLASH_COMMENTS | {".py", ".pyi", ".pyx", ".rb", ".rake"}
 _DIRECTIVE = re.compile(r"#(?:!?\[|if|el|endif|define|undef|include|pragma|nullable)")
 _IMPORT = re.compile(
     r"(?:import|package|require|require_relative|extern crate|(?:pub(?:\(\w+\))? )?use)\s"
@@ -45,6 +49,7 @@ class Statement:
     last: int
     is_whole: bool  # it neither opens a block nor runs past the hunk
     run: int = 0  # numbers the runs of changed lines in a file
+    is_touched: bool = True  # a changed line is among its own
 
     @property
     def is_import(self) -> bool:
@@ -55,6 +60,10 @@ class Statement:
         """A line of a comment or string that opens above the hunk."""
         bare = re.sub(r"(?<=\w)\.(?= |$)", "", re.sub(_STRING, "", self.text))
         return bool(_PROSE.search(re.split(r"[=({:]", f"{bare} ")[0]))
+
+    @property
+    def is_check(self) -> bool:
+        return not {"if", "elif", "elsif", "unless"}.isdisjoint(self.tokens)
 
     @property
     def is_trivial(self) -> bool:
@@ -88,7 +97,7 @@ def read_side(path: str, lines: Sequence[str], start: int) -> tuple[list[Stateme
         Comment(tuple(text), end, bool(_DOC_END.search(lines[end - start])))
         for text, end in comments
     ]
-    return list(_join(code_lines)), found
+    return list(_join(code_lines, is_code=splitext(path)[1] in _CHAINING)), found
 
 
 def depth_change(token: str) -> int:
@@ -124,7 +133,17 @@ def _split_comments(path: str, lines: Sequence[str]) -> Iterator[tuple[str, str 
         elif _PROSE.match(bare) and not _KEYWORDS.search(bare) and suffix.startswith(".py"):
             yield "", bare
         else:
-            yield _split_line(line, ("//", "/*") if slashes else ("#",))
+            text, note = _split_line(line, ("//", "/*") if slashes else ("#",))
+            yield ("", bare) if suffix in (".py", ".pyi") and _is_no_python(text) else (text, note)
+
+
+def _is_no_python(text: str) -> bool:
+    """Two names in a row: a line of a docstring that opens above the hunk."""
+    names = [
+        token.isidentifier() and not (keyword.iskeyword(token) or keyword.issoftkeyword(token))
+        for token in TOKEN.findall(text)
+    ]
+    return text.lstrip().startswith(".. ") or any(map(all, pairwise(names)))
 
 
 def _open_at_start(lines: Sequence[str]) -> str:
@@ -147,14 +166,14 @@ def _split_line(line: str, markers: tuple[str, ...]) -> tuple[str, str | None]:
     return line, None
 
 
-def _join(lines: list[tuple[int, str]]) -> Iterator[Statement]:
+def _join(lines: list[tuple[int, str]], *, is_code: bool) -> Iterator[Statement]:
     tokenized = [TOKEN.findall(text) for _, text in lines]
     start, depth = 0, 0
     for index, tokens in enumerate(tokenized):
         depth += sum(map(depth_change, tokens))
         following = tokenized[index + 1][0] if index + 1 < len(lines) else ""
         opens_block = tokens[-1] == "{" or tokens in (["import", "("], ["const", "("], ["var", "("])
-        led_on = following in _LEADS_ON and tokens[-1] not in (",", ";")
+        led_on = is_code and following in _LEADS_ON and tokens[-1] not in (",", ";")
         goes_on = depth > 0 or led_on or tokens[-1] in _TRAILS_ON or lines[index][1].endswith(" ?")
         if following and goes_on and not opens_block and index - start < _MOST_LINES:
             continue

@@ -1,0 +1,199 @@
+"""The right words for edits that are easily misread. Each change is drawn as a diff."""
+
+import pytest
+
+from patchexplainer.model.description.compose import describe
+from tests.changes import changed, context_of, phrases, sketched
+
+CASES = {
+    "an order in a new comment is the aim": (
+        "a.py",
+        """
+          def load(path):
+              data = read(path)
+        +     # Strip the mark that some editors put first.
+        +     data = trim(data)
+              return data
+        """,
+        "Changes `load` to strip the mark that some editors put first.",
+    ),
+    "a comment on rewritten code may be about old behaviour": (
+        "a.py",
+        """
+          def load(path):
+        -     a = open_it(path)
+        -     b = a.read()
+        -     c = b.strip()
+        -     yield c
+        +     # Strip the mark that some editors put first.
+        +     return [trim(x) for x in lines(path)]
+        """,
+        "Changes `load`, noting: “Strip the mark that some editors put first.”",
+    ),
+    "a new helper is told with its caller": (
+        "a.py",
+        """
+          def load(path):
+        +     for part in path.split():
+        +         seen.add(_index(part))
+        +         note(part)
+        +         tick(part)
+              return seen
+        + def _index(text):
+        +     return abs(float(text))
+        """,
+        "Adds the function `_index`, used in `load`.",
+    ),
+    "a reworked rename is no bare removal": (
+        "a.py",
+        """
+        - def read_all(path):
+        -     return open(path).read()
+          LIMIT = 1
+        + def read_lines(name, most):
+        +     yield from islice(lines(name), most)
+        """,
+        "Removes the function `read_all`, and adds the function `read_lines`.",
+    ),
+    "a trailing guard is no part of the value": (
+        "a.rb",
+        """
+          def reset
+        -   @pool.size = 0
+        +   @pool.size = 0 if @pool
+          end
+        """,
+        "`reset` now runs `@pool.size = 0` only if `@pool`.",
+    ),
+    "only one of two uses is replaced": (
+        "a.py",
+        """
+          def pick(job):
+              if job.done:
+        -         return State.closed
+        +         return State.waiting
+              return State.closed
+        """,
+        "Replaces a use of `State.closed` with `State.waiting` in `pick`.",
+    ),
+    "two checks become one": (
+        "a.py",
+        """
+          def send(job):
+        -     if job.wanted:
+        -         if job.finished():
+        -             post(job)
+        +     if job.wanted and job.finished():
+        +         post(job)
+        """,
+        "Changes `send`.",
+    ),
+    "a bare value comes with its line": (
+        "a.c",
+        """
+          void f(void) {
+        -   declare("scan", 0);
+        +   declare("scan", 2);
+          }
+        """,
+        'Replaces `declare("scan", 0)` with `declare("scan", 2)` in `f`.',
+    ),
+    "a generic signature is not cut up": (
+        "a.rs",
+        """
+        - pub fn keys<K, V>(map: &Map<K, V>) -> Keys<K, V> {
+        + pub fn keys<K, V, S>(map: &Map<K, V>) -> Keys<K, V, S> {
+              map.keys()
+          }
+        """,
+        "Changes the return type of `keys` from `Keys<K, V>` to `Keys<K, V, S>`.",
+    ),
+    "lines that start with a dot are not joined": (
+        ".gitignore",
+        """
+          build
+        + .cache
+          .idea
+        """,
+        "Adds `.cache` to `.gitignore`.",
+    ),
+    "a line that a comment no longer swallows is not new": (
+        "a.h",
+        """
+        - /* Limits
+        + /* Limits */
+          #if WIDE /* see the notes */
+          #endif
+        """,
+        "Edits the comments of `a.h`.",
+    ),
+    "a heading that changes level is not new": (
+        "guide.md",
+        """
+          # Guide
+        - ### Sizing
+        + ## Sizing
+          Text.
+        + ## Proxies
+        """,
+        "Adds the section “Proxies” to `guide.md`.",
+    ),
+    "a link": (
+        "guide.md",
+        """
+        - Read [the notes](old.md).
+        + Read [the notes](new.md).
+        """,
+        "In `guide.md`, points a link to `new.md` instead of `old.md`.",
+    ),
+}
+
+
+def text_of(*files):
+    return describe(context_of(*files), "Change things").text
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_an_edit_is_told_exactly(case):
+    path, sketch, expected = CASES[case]
+    assert text_of(sketched(path, sketch)) == expected
+
+
+def test_a_docstring_that_opens_above_the_hunk_is_not_code():
+    filler = "    x\n" * 5
+    source = f'def f(now):\n    """Wait.\n{filler}    now (%s): Some time\n{filler}    """\n'
+    before, after = source % "Callable", source % "datetime"
+    assert "Replaces" not in text_of(changed("a.py", before, after, read=False))
+
+
+def test_a_renamed_step_is_not_new():
+    before = "steps:\n  - name: Set up tools\n    run: a\n"
+    after = "steps:\n  - name: Fetch\n    run: b\n  - name: Set up the tools\n    run: a\n"
+    assert "the step" not in text_of(changed(".github/workflows/ci.yml", before, after))
+
+
+def test_a_check_that_moves_to_another_function_is_not_new():
+    check = "    if len(%s) > largest_request:\n        raise TooLarge\n"
+    source = "def send(raw):\n%s    post(raw)\n\n\ndef build(body):\n%s    return body\n"
+    before, after = source % (check % "raw", ""), source % ("", check % "body")
+    assert "now raises" not in text_of(changed("a.py", before, after))
+
+
+@pytest.mark.parametrize(
+    ("path", "source"),
+    [
+        ("a.rs", "/// ```\n/// assert!(f(%s));\n/// ```\npub fn f() {}\n"),
+        ("a.py", 'def f():\n    """\n    >>> f(%s)\n    """\n'),
+    ],
+)
+def test_an_example_that_runs_is_more_than_a_comment(path, source):
+    assert phrases(changed(path, source % 1, source % 2)) == ["changes only documentation"]
+
+
+@pytest.mark.parametrize(("owner", "is_test"), [("Timer", False), ("TestTimer", True)])
+def test_a_method_is_a_test_only_where_a_runner_collects_it(owner, is_test):
+    before = f"class {owner}:\n    runs = 1\n"
+    after = f"{before}    def test_single(self):\n        wait()\n"
+    assert (
+        "adds test test_single" in phrases(changed("tests/test_a.py", before, after))
+    ) is is_test
