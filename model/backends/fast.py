@@ -29,8 +29,9 @@ class FastBackend:
         device = pick_device()
         dtype = pick_dtype(device)
         on_gpu = device.type == "cuda"
-        # On a CPU the batch is what keeps the process under 2 GB.
-        self.batch_size = 32 if on_gpu else 2 if dtype == torch.bfloat16 else 1
+        # On a CPU the batch, and in float32 the number of adapters, keep the process under 2 GB.
+        roomy = on_gpu or dtype == torch.bfloat16
+        self.batch_size = 32 if on_gpu else 2 if roomy else 1
         self._fixes_steps = on_gpu if fixed_steps is None else fixed_steps
         self.network = Llama(folder, device, dtype)
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
@@ -38,7 +39,9 @@ class FastBackend:
         line_ends = (token for text, token in self._tokenizer.get_vocab().items() if _breaks(text))
         self._ends = self.network.end_tokens.union(line_ends)
         self._cache = self.network.new_cache(0, _SLOTS)
-        self._adapters: LRUCache[tuple[Path, int] | None, _Adapter] = LRUCache(_ADAPTERS_IN_MEMORY)
+        self._adapters: LRUCache[tuple[Path, int] | None, _Adapter] = LRUCache(
+            _ADAPTERS_IN_MEMORY if roomy else 1
+        )
 
     def read(self, contexts: Sequence[Context], adapter: Path | None) -> "_Reading":
         prompts = [fit_prompt(context, lambda text: len(self.encode(text))) for context in contexts]

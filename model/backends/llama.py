@@ -14,6 +14,7 @@ import torch.nn.functional as F
 from safetensors import safe_open
 from torch import Tensor
 
+from patchexplainer.model.backends.allocator import release_freed_memory
 from patchexplainer.model.backends.lora import Lora
 from patchexplainer.model.backends.packing import can_pack, pack, product
 
@@ -89,6 +90,8 @@ class Llama:
                 parts = {f"{stem}.{module}": _read(file, f"{stem}.{module}") for module in modules}
                 self.fused[f"{layer}.{name}"] = [(key, len(part)) for key, part in parts.items()]
                 self._weights[f"{layer}.{name}"] = self._pack(torch.cat(list(parts.values())))
+            if layer % 8 == 7:
+                release_freed_memory()
 
     def _pack(self, weight: Tensor) -> Tensor:
         return pack(weight.to(self.like))

@@ -1,7 +1,5 @@
 """Faster forward and backward passes for peft's layers. The mathematics is the same."""
 
-import ctypes
-import platform
 from functools import partial
 from typing import Any
 
@@ -11,11 +9,10 @@ from peft.tuners.trainable_tokens import TrainableTokensLayer
 from torch import Tensor, nn
 from torch.nn.functional import embedding, linear
 
+from patchexplainer.model.backends.allocator import keep_freed_memory
 from patchexplainer.model.backends.packing import pack, product
 from patchexplainer.model.training.attention import use_block_attention
 from patchexplainer.model.training.network import layers_of
-
-_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
 
 
 def speed_up(network: Any, *, on_cpu: bool) -> None:
@@ -30,20 +27,13 @@ def speed_up(network: Any, *, on_cpu: bool) -> None:
                 _pack_base(module)
     if on_cpu:
         use_block_attention(network.get_base_model())
-        _keep_freed_memory()
+        keep_freed_memory()
 
 
 def compile_layers(network: Any, backend: Any = "inductor") -> None:
     """The layers share their graphs, so this takes a fraction of the whole model's time."""
     for layer in layers_of(network):
         layer.compile(dynamic=True, backend=backend)
-
-
-def _keep_freed_memory() -> None:
-    """glibc hands each pass's activations back to the system, and the next pass faults them in."""
-    if platform.libc_ver()[0] == "glibc":
-        for option, size in ((_M_TRIM_THRESHOLD, 2**31 - 1), (_M_MMAP_THRESHOLD, 2**25)):
-            ctypes.CDLL(None).mallopt(option, size)
 
 
 def _pack_base(layer: Any) -> None:
