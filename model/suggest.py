@@ -1,9 +1,10 @@
 """From a Context to its Suggestion: the one path that every interface takes."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
+from typing import TypeVar
 
 from patchexplainer.model.adapters import check_adapter
 from patchexplainer.model.backends.load import load_backend
@@ -12,6 +13,8 @@ from patchexplainer.model.choice import DEFAULT_MODEL, SHIPPED_ADAPTER, ModelCho
 from patchexplainer.model.description.compose import describe
 from patchexplainer.model.records import Context, Suggestion
 from patchexplainer.model.titles.ladder import Ladder, Title
+
+_Item = TypeVar("_Item")
 
 
 class Suggester:
@@ -42,14 +45,10 @@ class Suggester:
     ) -> Iterator[Suggestion]:
         """Suggestions in order, computed in batches."""
         adapter = self._adapter(adapter)
-        waiting: list[tuple[Context, Ladder]] = []
-        for context in contexts:
-            waiting.append((context, ladder := Ladder(context, convention)))
-            # A title that the author got right needs no model, nor the time to load one.
-            if (ladder.settled and len(waiting) == 1) or len(waiting) >= self.load().batch_size:
-                yield from self._finish(waiting, adapter)
-                waiting = []
-        yield from self._finish(waiting, adapter)
+        ladders = ((context, Ladder(context, convention)) for context in contexts)
+        # A title that the author got right needs no model, nor the time to load one.
+        for batch in self._batches(ladders, alone=lambda pair: bool(pair[1].settled)):
+            yield from self._finish(batch, adapter)
 
     def draft_many(
         self, contexts: Iterable[Context], *, adapter: Path | None = None
@@ -86,10 +85,12 @@ class Suggester:
             lad: replace(t, based_on=(*t.based_on, *reading.notes)) for lad, t in titles.items()
         }
 
-    def _batches(self, contexts: Iterable[Context]) -> Iterator[list[Context]]:
-        remaining = iter(contexts)
+    def _batches(
+        self, items: Iterable[_Item], alone: Callable[[_Item], bool] = lambda _: False
+    ) -> Iterator[list[_Item]]:
+        remaining = iter(items)
         for first in remaining:
-            yield [first, *islice(remaining, self.load().batch_size - 1)]
+            yield [first, *islice(remaining, 0 if alone(first) else self.load().batch_size - 1)]
 
     def _adapter(self, adapter: Path | None) -> Path | None:
         shipped = SHIPPED_ADAPTER if self._model == DEFAULT_MODEL else None
