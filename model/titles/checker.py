@@ -20,7 +20,7 @@ WEIGHTS = Path(__file__).with_name("checker.json")
 Weights = Mapping[str, Mapping[str, float]]  # by label, then by signal; "" is the intercept
 
 # A wrong title costs this many good ones; a weak one is worth nothing.
-COST_OF_WRONG = 2.0
+COST_OF_WRONG = 1.5
 
 
 def drafts(candidates: Sequence[Candidate], evidence: Evidence) -> list[Draft]:

@@ -21,6 +21,12 @@ _CONTAINERS = frozenset(
 _SPELLINGS = (("refactor", "ref"), ("docs", "doc"), ("test", "tests"), ("feat", "feature"))
 # Scopes that name a kind of file or work, not a place.
 _KINDS = frozenset(stems("deps dev ci docs test build types release all misc core chore"))
+_SPEED = frozenset(
+    stems(
+        "perf performance fast faster speed slow optimize optimise allocation alloc cache reuse "
+        "lazy avoid reduce skip overhead"
+    )
+)
 
 
 def choose_prefix(
@@ -67,7 +73,7 @@ def _mended(prefix: str, text: str, evidence: Evidence, style: HouseStyle) -> st
         usual = [each for each in _used_here(evidence.context) if style.form_of(each) == form]
         return prefix if prefix in _earlier(evidence.context) or not usual else usual[0]
     kind, scope = typed["type"].lower(), typed["scope"]
-    if not _type_fits(kind, evidence.context):
+    if not _type_fits(kind, evidence.context) or (kind == "perf" and not _is_fast(text, evidence)):
         kind = _type(text, evidence)
     if style.form == "area" and kind in ("feat", "fix", "refactor") and not scope:
         return None  # such repositories keep types for work that belongs to no area
@@ -130,7 +136,14 @@ def _type_fits(kind: str, context: Context) -> bool:
         return roles != {"source"} and not only_prose
     if kind == "revert":
         return "revert" in kinds
+    if kind in ("refactor", "ref"):
+        return not only_prose
     return kind not in ("feat", "perf", "fix") or not (only_prose or roles == {"test"})
+
+
+def _is_fast(text: str, evidence: Evidence) -> bool:
+    """`perf` claims an effect, which the title or the author must bear out."""
+    return not _SPEED.isdisjoint((*stems(text), *evidence.words.stems))
 
 
 def _type(text: str, evidence: Evidence) -> str:
