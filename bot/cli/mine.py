@@ -35,8 +35,20 @@ _DATE = click.DateTime(["%Y-%m-%d", "%Y-%m-%dT%H:%M:%S", "%Y-%m-%dT%H:%M:%S%z"])
     type=click.Choice(["commit", "pull"]),
     help="Only diffs with their messages hidden, or only pull requests with their commits.",
 )
-@click.option("--split", type=click.Choice(["time", "project"]), default="time", show_default=True)
-@click.option("--test-share", type=click.FloatRange(0, 1), default=0.2, show_default=True)
+@click.option(
+    "--split",
+    type=click.Choice(["time", "project"]),
+    default="time",
+    show_default=True,
+    help="Test on the newest changes, or on whole repositories.",
+)
+@click.option(
+    "--test-share",
+    type=click.FloatRange(0, 1),
+    default=0.2,
+    show_default=True,
+    help="The size of the test split.",
+)
 @click.option("--public", is_flag=True, help="Declare the folders and URLs to be public.")
 @click.option("--jobs", "-j", type=click.IntRange(1, 256), help="Processes.  [default: all cores]")
 @click.option("--overwrite", is_flag=True, help="Replace the data set in the folder.")

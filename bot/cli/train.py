@@ -48,7 +48,13 @@ Data = Callable[[Path], Path]  # gives the data set, mining it into that folder 
     help="The most changes to compare the adapters on.",
 )
 @click.option("--time", "budget", type=Duration(), help="Finish training within, say, 1h30m.")
-@click.option("--checkpoint-every", type=Duration(), default="5m", show_default=True)
+@click.option(
+    "--checkpoint-every",
+    type=Duration(),
+    default="5m",
+    show_default=True,
+    help="The most training that an interruption can lose.",
+)
 @click.option("--restart", is_flag=True, help="Discard an interrupted run.")
 @click.option("--no-compile", is_flag=True, help="Do not compile the layers on a GPU.")
 @recipe_options
