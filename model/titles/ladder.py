@@ -9,6 +9,7 @@ from patchexplainer.model.excerpt import MAX_SHOWN_FILES
 from patchexplainer.model.records import Commit, Context, TitleSource, Words
 from patchexplainer.model.titles.checker import best_draft
 from patchexplainer.model.titles.checks import fault
+from patchexplainer.model.titles.choosing import main_subject
 from patchexplainer.model.titles.evidence import gather
 from patchexplainer.model.titles.from_facts import part_summaries
 from patchexplainer.model.titles.parts import split_title, stems
@@ -21,10 +22,11 @@ from patchexplainer.model.titles.subjects import (
     unmarked,
 )
 from patchexplainer.model.titles.vocabulary import VAGUE, imperative, opening_verb
-from patchexplainer.model.titles.wording import main_subject, reworded, shortened, usable_subjects
+from patchexplainer.model.titles.wording import reworded, shortened
 
 _BEAMS = 8
 _PARTS = 4
+_LONGEST_JOINED = 100
 _PLACES = {
     "docs": frozenset(
         stems(
@@ -50,23 +52,23 @@ class Ladder:
         self._evidence = gather(context)
         self._context = context
         self._said = statements(context)
-        self._subjects = self._choose_subjects()
-        if self._said and not self._subjects:
+        self.subject = self._choose_subject()
+        if self._said and not self.subject:
             self._evidence = gather(self.question)  # what was set aside vouches for nothing
         self.settled = self._kept() or self._revert()
-        self.wanted = 1 if self._subjects else _BEAMS  # how many titles to ask the model for
+        self.wanted = 1 if self.subject else _BEAMS  # how many titles to ask the model for
 
     @property
     def question(self) -> Context:
         """What the model reads: the change without the subjects that were set aside."""
-        if self._subjects == self._said:
+        if self._said in ([], [self.subject]):
             return self._context
-        words, commits = self._context.words, tuple(map(Commit, self._subjects))
+        words, commits = self._context.words, (Commit(self.subject),) if self.subject else ()
         return replace(self._context, words=replace(words, title="", commits=commits))
 
     def choose(self, candidates: Sequence[Candidate]) -> Title:
         prefixes = [split_title(candidate.text)[0] for candidate in candidates]
-        if self._subjects:
+        if self.subject:
             return self._from_words(candidates, prefixes)
         draft = best_draft(candidates, self._evidence)
         if not draft.composed:
@@ -98,12 +100,12 @@ class Ladder:
         fits = len(text) <= 1.25 * self._style.longest and is_informative(text)
         return text if fits and not fault(text, self._evidence) else ""
 
-    def _choose_subjects(self) -> list[str]:
+    def _choose_subject(self) -> str:
         if not self._said:
-            return []
+            return ""
         if self._has_draft():
-            return [plain_title(unmarked(self._context.words.title))]
-        return usable_subjects(self._evidence)
+            return plain_title(unmarked(self._context.words.title))
+        return main_subject(self._evidence, min(self._style.longest * 5 // 4, _LONGEST_JOINED))
 
     def _has_draft(self) -> bool:
         draft = self._context.words.title
@@ -127,11 +129,12 @@ class Ladder:
         return Title(printable(f'Revert "{undone}"'), "words", ("the revert's message",))
 
     def _from_words(self, candidates: Sequence[Candidate], prefixes: list[str]) -> Title:
-        guess = split_title(candidates[0].text)[1] if candidates else ""
-        prefix, text = split_title(main_subject(self._subjects, guess, self._evidence))
+        prefix, text = split_title(self.subject)
         origin = "the author's title" if self._has_draft() else "the commit subjects"
-        if not self._has_draft() or len(prefix + text) > self._style.longest:
-            theirs = candidates and reworded(candidates[0], self._subjects, self._evidence)
+        runs_on = len(prefix + text) > self._style.longest
+        # Shortening a title that was joined from two subjects would lose one of them.
+        if self.subject in self._said and (runs_on or not self._has_draft()):
+            theirs = candidates and reworded(candidates[0], text, self._evidence)
             text = theirs or shortened(text, self._style.longest)
         # The author's own prefix stands if it is in house style; a bare subject says nothing.
         proposals = [prefix, *prefixes] if prefix else prefixes

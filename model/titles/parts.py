@@ -25,7 +25,10 @@ TICKET = re.compile(
 )
 TYPED = re.compile(r"(?P<type>[A-Za-z]+)(?:\((?P<scope>[^()]{1,60})\))?(?P<breaking>!)?: ")
 
-_AREA = r"[\w.*/{}+@-]{1,50}(?:(?:, ?| )[\w.*/{}+@-]{1,50}){0,2}"
+_AREA = (
+    r"(?!(?i:fix|fixe[sd]|add|added|update|remove|use|revert) )"  # "Fix flaky test: x" has none
+    r"[\w.*/{}+@-]{1,50}(?:(?:, ?| )[\w.*/{}+@-]{1,50}){0,2}"
+)
 _PREFIX = re.compile(
     rf"(?:\[[^\[\]]{{1,40}}\]:? ?)++|{TICKET.pattern}(?::| -)? "
     rf"|[A-Za-z]+(?:\([^()]{{1,60}}\)!?|!): |{_AREA}: (?:[\w./-]{{1,40}}: )?"

@@ -1,10 +1,11 @@
 """Which of the author's words describe this change, and say something."""
 
 import re
+from collections.abc import Iterable
 
 from patchexplainer.model.context.history import plain_title
 from patchexplainer.model.description.changelog import changelog_entries
-from patchexplainer.model.records import Commit, Context
+from patchexplainer.model.records import Commit, Context, FileContext
 from patchexplainer.model.titles.parts import split_title, stems
 from patchexplainer.model.titles.vocabulary import content
 
@@ -18,7 +19,8 @@ _HOUSEKEEPING = re.compile(
     r"|(?:address|apply|applie|resolv|incorporat|implement|respond|fix|handl|updat|chang|add)\w*"
     r"(?: \S+){0,3} (?:(?:review(?:er'?s?)?|pr|cr|copilot) (?:\w+ )?"
     r"(?:comments?|feedback|suggestions?|findings?|changes|notes)|code review|reviews?$|feedback$)"
-    r"|(?:address|apply|applie)\w*(?: \w+)? (?:comments?|suggestions?|nits?)\b"
+    r"|(?:address|apply|applie)\w*(?: \w+)? (?:comments?|suggestions?|nits?|automated fixes)\b"
+    r"|(?:address\w* feedback|resolv\w* comments)\.?$"
     r"|(?:code |pr )?review(?: (?:comments?|feedback|fix\w*|changes|suggestions?)\b|:|$)"
     r"|(?:fix|resolv)\w* (?:merge |rebase )?conflicts?$|(?:re)?-?(?:trigger|run) ci"
     r"|initial (?:commit|plan)$|self mutation|(?:run )?go mod tidy$"
@@ -85,16 +87,25 @@ def _not_landed(commits: list[Commit], context: Context) -> list[Commit]:
     numbered = [commit for commit in commits if _LANDED.search(commit.subject)]
     # Some authors put their issue's number there, on a commit that is this change's own.
     numbers = {commit.subject.rpartition("#")[2] for commit in numbered}
-    if len(numbers) == 1 and _is_in_diff(numbered[0].subject, context):
+    if len(numbers) == 1 and (_adds_up(numbered, context) or _is_in_diff(numbered[0], context)):
         numbered = []
     return [c for c in commits if c not in numbered and _key(c.subject) not in merged]
 
 
-def _is_in_diff(subject: str, context: Context) -> bool:
+def _adds_up(some: list[Commit], context: Context) -> bool:
+    """Whether the diff's net lines are those of all the commits, and so hold these commits'."""
+
+    def net(parts: Iterable[Commit | FileContext]) -> int:
+        return sum((part.added or 0) - (part.removed or 0) for part in parts)
+
+    return net(some) != 0 and net(context.words.commits) == net(context.files)
+
+
+def _is_in_diff(commit: Commit, context: Context) -> bool:
     files = context.files[:8]
     lines = (line for file in files for hunk in file.hunks[:20] for line in hunk.lines[:100])
     text = "\n".join((*(file.path for file in files), *lines)).lower()
-    about = content(split_title(plain_title(subject))[1])
+    about = content(split_title(plain_title(commit.subject))[1])
     return 2 * sum(each in text for each in about) > len(about)
 
 
