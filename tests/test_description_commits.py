@@ -37,10 +37,25 @@ def test_the_fault_outlives_rework_and_the_remedy_does_not(later, stands):
     assert (REMEDY in text) is stands
 
 
+@pytest.mark.parametrize(("removed", "said"), [(10, True), (30, False)])
+def test_a_sentence_that_spells_out_the_title_outlives_only_mild_rework(removed, said):
+    first = commit(TITLE, "Raise the mirror timeout with a deadline per net host.", 40)
+    assert ("per net host" in text_of(first, commit("Polish", "", removed, removed))) is said
+
+
 @pytest.mark.parametrize(("first", "said"), [(2, True), (35, False)])
 def test_a_later_commit_speaks_only_if_little_came_before_it(first, said):
     text = text_of(commit("Prepare", added=first), commit(TITLE, FAULT, 40 - first))
     assert (FAULT in text) is said
+
+
+def test_failing_tests_that_come_first_do_not_speak():
+    first = commit("test: add mirror timeout tests", "New tests fail because hosts are slow.", 30)
+    assert "fail" not in text_of(first, commit("Wait longer", added=10))
+
+
+def test_a_label_is_no_sentence():
+    assert "October" not in text_of(Commit(TITLE, "Mirror v3.14 -- October 7th"))
 
 
 def test_the_subject_of_a_follow_up_is_no_point():

@@ -38,6 +38,7 @@ CASES = {
         +         seen.add(_index(part))
         +         note(part)
         +         tick(part)
+        +         keep(part)
               return seen
         + def _index(text):
         +     return abs(float(text))
@@ -87,6 +88,54 @@ CASES = {
         +         post(job)
         """,
         "Changes `send`.",
+    ),
+    "terms that move into a helper are not dropped": (
+        "a.py",
+        """
+          def send(job):
+        -     if job.ready and settings.allows_posting:
+        +     if job.ready:
+                  post(job)
+          def post(job):
+        +     note(settings.allows_posting)
+              deliver(job)
+        """,
+        "Adds `note(settings.allows_posting)` to `post`.",
+    ),
+    "a new member of a known enumeration is a new case": (
+        "a.ts",
+        """
+          function path(tool) {
+            switch (tool) {
+        +     case Tool.BERRY:
+        +       return berry();
+              case Tool.PLAIN:
+                return plain();
+            }
+          }
+        """,
+        "`path` now handles the case `Tool.BERRY`.",
+    ),
+    "a second copy of a line is not the first one guarded": (
+        "a.py",
+        """
+          def idle(conn):
+              conn.wakes = True
+        +     if conn.timeout > 0:
+        +         conn.wakes = True
+        """,
+        "`idle` now sets `conn.wakes` to `True` if `conn.timeout > 0`.",
+    ),
+    "two unpunctuated comment lines are not one sentence": (
+        "a.py",
+        """
+          def fail(error):
+        +     # the compiler reuses its errors
+        +     # avoid marking the same one twice
+        +     seen.add(error)
+              report(error)
+        """,
+        "Adds `seen.add(error)` to `fail`.",
     ),
     "a bare value comes with its line": (
         "a.c",
@@ -164,6 +213,14 @@ def test_a_docstring_that_opens_above_the_hunk_is_not_code():
     source = f'def f(now):\n    """Wait.\n{filler}    now (%s): Some time\n{filler}    """\n'
     before, after = source % "Callable", source % "datetime"
     assert "Replaces" not in text_of(changed("a.py", before, after, read=False))
+
+
+def test_a_call_to_a_namesake_is_no_use_of_a_new_method():
+    source = "class Options:\n%s    def build(self, engine):\n%s        return engine\n"
+    method = "    def table_size(self, size):\n        self.size = size\n"
+    call = "".join(f"        engine.{name}(1)\n" for name in ("table_size", "a", "b", "c", "d"))
+    text = text_of(changed("a.py", source % ("", ""), source % (method, call)))
+    assert text.startswith("Adds the method `Options.table_size`.")
 
 
 def test_a_renamed_step_is_not_new():

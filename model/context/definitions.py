@@ -195,6 +195,8 @@ def _is_test(definition: Definition, parent: Definition | None) -> bool:
         by_name = by_name and base is not None and "TestCase" in version.text(base)
     if language.name == "python" and parent:
         # A runner collects methods from a class that is named as a test or inherits from one.
+        if parent.name.startswith("Test"):
+            return bool(named and not is_helper)
         by_name = "Test" in parent.name or "(" in version.line(parent.name_row)
     return bool(named and by_name and not is_helper and is_test_path(version.path))
 

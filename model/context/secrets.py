@@ -46,6 +46,8 @@ _KEY_LINE = re.compile(
 _BARE_KEY_LINE = re.compile(r"^([-+]?[ \t]*+)([A-Za-z0-9+/]{63,76}+={0,2})(?=\r?$)", re.MULTILINE)
 
 _ASSIGNMENT = re.compile(
+    # The first three letters of the words below, so that most places fail at once.
+    r"(?=[sStTpPcCkKaA][eEoOaAwWrRuUiI][cCkKsSdDeEyYtTgG])"
     r"(?P<word>(?i:secret|token|pass(?:word|wd|phrase)?|pwd|credentials?|key|auth|sig))"
     r"(?i:_?base|_?value)?\d{0,2}"
     r"(?P<between>[\"']?\]?(?: ?: ?&?[A-Za-z]{3,9}| string)?[ \t]{0,40}+(?::=|=>|[=:](?!//|[:=]))"

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from patchexplainer.model.description.clauses import Surroundings, clauses_of
+from patchexplainer.model.description.edits import Clause
 from patchexplainer.model.description.overlap import without_told
 from patchexplainer.model.description.points import (
     BEHAVIOUR,
@@ -19,7 +20,7 @@ from patchexplainer.model.description.points import (
 )
 from patchexplainer.model.description.regions import Region
 from patchexplainer.model.description.remarks import explanation
-from patchexplainer.model.description.replacements import Clause, swapped_name
+from patchexplainer.model.description.replacements import swapped_name
 from patchexplainer.model.description.safe import code, prose
 from patchexplainer.model.description.sentences import gives_reason
 from patchexplainer.model.description.verbs import infinitive
@@ -85,43 +86,46 @@ def _point(
     region: Region, shown: list[Clause], shared: list[Region], total: int
 ) -> Iterator[Point]:
     """A region's new comment where it says what the code is for, or else its clauses."""
-    strength = shown[0].strength if shown else 0
     # A small edit is news in a small change, and trivia in a large one.
     share = sum(place.size for place in shared) / total
     is_parsed = any(hunk.within for hunk in region.file.hunks[:1])
     weight = BEHAVIOUR - 8 + 3 * math.log2(1 + 15 * share) - 7 * (not is_parsed and total > 20)
-    remark, line = explanation(region) if len(shared) == 1 else ("", 0)
-    # In rewritten code, a new comment may well describe what the old code did too.
-    is_new = len(region.removed) + len(region.edited) <= 2 and region.size <= 15
-    if is_new and region.scope and (aim := infinitive(remark)):
-        yield Point(
-            f"Changes {code(region.place)} {prose(aim)}", weight + 4, FROM_COMMENTS, edit=aim
-        )
+    if len(shared) == 1 and (point := _remarked(region, shown, share)):
+        yield replace(point, weight=weight + point.weight)
         return
-    # A clause about settings can gather lines from all over the file.
-    is_single = region.size == 1 or region.file.role != "config"
-    is_single = is_single and (strength >= _TELLING or region.size == 1)
-    if remark and is_single and shown and shown[0].line == line and len(shown[0].text) <= 110:
-        text = f"{_sentence(shown[:1], shared)}: {quoted(remark)}"
-        yield Point(text, weight + 4, FROM_COMMENTS, edit=shown[0].text)
+    if not shown:
         return
-    if remark and strength < 0.8 and share >= (0.2 if gives_reason(remark) else 0.5):
-        text = f"Changes {code(region.place)}, noting: {quoted(remark)}"
-        yield Point(text, weight - 5, FROM_COMMENTS, edit=remark)
-        return
+    strength, edit = shown[0].strength, _joined(shown)
+    is_most = share >= 0.4 and (region.size <= 6 or "call" in edit)
     if strength >= (_TELLING if region.size <= 12 else 0.75):
         weight -= (1 - strength) * (20 if len(shared) > 2 or total <= 6 else 45)
     elif strength >= 0.5 and (total <= 4 or (share >= 0.5 and region.size <= 4)):
         weight -= (1 - strength) * 30
-    elif total <= 40 and (
-        (share >= 0.4 and (region.size <= 6 or "call" in _joined(shown)))
-        or (total <= 12 and region.size <= 2)
-    ):
+    elif (total <= 40 and is_most) or (total <= 12 and region.size <= 2):
         weight = FILLER + 6 + strength  # better than only naming the place
     else:
         return
-    if shown:
-        yield Point(f"{_sentence(shown, shared)}.", weight, edit=_joined(shown))
+    yield Point(f"{_sentence(shown, shared)}.", weight, edit=edit)
+
+
+def _remarked(region: Region, shown: list[Clause], share: float) -> Point | None:
+    """A point in the words of a new comment. Its weight is relative to the region's."""
+    remark, line = explanation(region)
+    if not remark:
+        return None
+    place, strength = code(region.place), shown[0].strength if shown else 0
+    # In rewritten code, a new comment may well describe what the old code did too.
+    is_new = len(region.removed) + len(region.edited) <= 2 and region.size <= 15
+    if is_new and region.scope and (aim := infinitive(remark)):
+        return Point(f"Changes {place} {prose(aim)}", 4, FROM_COMMENTS, edit=aim)
+    # A clause about settings can gather lines from all over the file.
+    is_single = region.size == 1 or (region.file.role != "config" and strength >= _TELLING)
+    if is_single and shown and shown[0].line == line and len(shown[0].text) <= 110:
+        text = f"{_sentence(shown[:1], [region])}: {quoted(remark)}"
+        return Point(text, 4, FROM_COMMENTS, edit=shown[0].text)
+    if strength < 0.8 and share >= (0.2 if gives_reason(remark) else 0.5):
+        return Point(f"Changes {place}, noting: {quoted(remark)}", -5, FROM_COMMENTS, edit=remark)
+    return None
 
 
 def _sentence(clauses: list[Clause], regions: list[Region]) -> str:

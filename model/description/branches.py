@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
+from patchexplainer.model.description.edits import Clause
 from patchexplainer.model.description.regions import Region
 from patchexplainer.model.description.replacements import (
     LONGEST_QUOTE,
-    Clause,
     assignment_of,
     condition_of,
 )
@@ -27,7 +27,7 @@ def branch_clause(statement: Statement, region: Region) -> Clause | None:
         known = any(caught[1] in old.tokens for old in region.before)
         return None if known else Clause(f"catches {code(caught[1])}", 0.85)
     if (case := _CASE.fullmatch(statement.text)) and not any(
-        statement.tokens[1] in old.tokens for old in region.before
+        statement.tokens[-2] in old.tokens for old in region.before
     ):
         is_nested = any(new_blocks_around(statement, region))
         return None if is_nested else Clause(f"handles the case {code(case[1])}", 0.75)
@@ -53,7 +53,8 @@ def branch_clause(statement: Statement, region: Region) -> Clause | None:
     if outcome := _outcome(block, condition):
         return Clause(f"{outcome} {when}", 1.0)
     if len(block) == 1 and len(block[0]) <= 70 and not block[0].startswith(("if", "for")):
-        if not (is_inverted or outer) and any(old.text == block[0] for old in region.before):
+        was, now = (sum(s.text == block[0] for s in side) for side in (region.before, region.after))
+        if not (is_inverted or outer) and was >= max(now, 1):
             return Clause(f"puts {code(block[0])} under the condition {code(condition)}", 0.85)
         action = block[0].removeprefix("_ = ")
         if (target := assignment_of(action)) and action.startswith(f"{target[0]} = "):

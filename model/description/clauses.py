@@ -9,14 +9,13 @@ from dataclasses import dataclass, replace
 from itertools import takewhile
 
 from patchexplainer.model.description.branches import branch_clause, is_telling, new_blocks_around
+from patchexplainer.model.description.edits import Clause, describe_edit
 from patchexplainer.model.description.points import names
 from patchexplainer.model.description.regions import Region
 from patchexplainer.model.description.replacements import (
     LONGEST_QUOTE,
-    Clause,
     assignment_of,
     condition_of,
-    describe_edit,
     differing_spans,
     is_negation,
     swapped_name,
@@ -123,6 +122,13 @@ def _edit(old: Statement, new: Statement, region: Region, around: Surroundings) 
         return None
     if condition_of(new) and any(s.is_check for s in (*region.added, *region.removed)):
         return None  # terms may only have moved from one check to another
+    dropped = " ".join(token for token in old.tokens if token not in new.tokens)
+    if (
+        new.is_check
+        and set(new.tokens) < set(old.tokens)
+        and not _is_foreign(dropped, around.gained)
+    ):
+        return None  # the terms are tested somewhere else now
     if region.file.path.endswith(".go"):
         old, new = _without_go_type(old, new)
     # Among other edits, a negated condition mostly comes with its branches exchanged.

@@ -71,7 +71,7 @@ def _telling_facts(context: Context) -> tuple[Fact, ...]:
     new = {file.path for file in context.files if file.status == "added"}
     parts = [f for f in context.facts if f.kind == "added" and f.path in new and not f.public]
     helpers = {f for f in context.facts if f.kind == "test_added" and f.name in called}
-    helpers |= {f for f in context.facts if f.kind == "added" and f.owner == "tests"}
+    helpers |= {f for f in context.facts if f.kind == "added" and "tests" in (f.owner, f.name)}
     helpers.update(parts if len(parts) > 3 else ())
     return tuple(fact for fact in context.facts if fact not in helpers)
 

@@ -99,6 +99,8 @@ def _users(added: list[Fact], regions: Sequence[Region]) -> str:
     """Where one or two new functions are called, which hints at what they are for."""
     if len(added) > 2 or any(fact.what not in ("function", "method") for fact in added):
         return ""
+    if any(fact.public and fact.what == "method" for fact in added):
+        return ""  # it often wraps a library's method of the same name
     own = {fact.name for fact in added}
     callers = [
         [

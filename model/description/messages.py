@@ -34,6 +34,7 @@ _LABEL = re.compile(
 _ANNOUNCING = frozenset(
     "this these here like e.g. e.g example such so error errors cases via get says was".split()
 )
+_PLAIN_WORD = re.compile(r"(?<!\S)[a-z]++(?![\w(])")
 _UNSPACED = re.compile(r"[\u0e00-\u0e7f\u3040-\u30ff\u4e00-\u9fff]")
 _POINTER = re.compile(
     r"https?://\S+|(?<!\S)\S*#\d*(?!\w)|\b[A-Z]{2,10}-\d+\b|\b[0-9a-f]{7,40}\b"
@@ -123,6 +124,7 @@ def stands_alone(sentence: str) -> bool:
     words = len(sentence.split()) + len(_UNSPACED.findall(sentence)) // 2
     return (
         words >= 3
+        and (not sentence.isascii() or len(_PLAIN_WORD.findall(sentence)) >= 2)
         and len(sentence) <= LONGEST_SENTENCE
         and not sentence.endswith((",", "{", ";", ":", "...", "…"))
         and sentence.count("(") == sentence.count(")")

@@ -135,7 +135,7 @@ def _still_true(step: Step, context: Context, title: str) -> list[list[str]]:
     # The title was written last, so a first sentence that spells it out still holds.
     aim, code = stems(subject_text(title)), read_code(context)
     spells_out = 2 * len(aim & stems(first)) >= len(aim) and support(first, code) >= 0.5
-    if spells_out and has_names(first, code):
+    if spells_out and step.rework <= 0.5 and has_names(first, code):
         return [[first, *takewhile(reasons.__contains__, rest)]]
     return [[sentence] for sentence in reasons if _PAST.match(sentence)][:1]
 

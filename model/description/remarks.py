@@ -4,7 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import dropwhile
+from itertools import dropwhile, pairwise
 
 from patchexplainer.model.description.markup import plain
 from patchexplainer.model.description.messages import stands_alone
@@ -123,6 +123,9 @@ def _comment_change(region: Region, statements: list[Statement]) -> tuple[str, b
     subject = _subject(region.new_comments[0], statements) if gained else ""
     if "```" in " ".join(gained) and "```" not in " ".join(olds):
         return f"Adds a code example to the comments of {_PLACE}.", False, subject
+    spans = (span for line in gained for span in re.findall(r"(?<!`)`([^`]{3,60})`", line))
+    if not lost and (named := [span for span in spans if span not in " ".join(olds)]):
+        return f"Documents {names(named, 3, 'more')} in {_PLACE}.", False, subject
     if lost and not (gained or region.size):
         return f"Removes comment lines from {_PLACE}.", False, ""
     return (f"Edits the comments of {_PLACE}.", False, subject) if lost or gained else None
@@ -173,7 +176,15 @@ def first_sentence(comment: Comment) -> str:
     # A capital at the start of a line may be a name, or may start another sentence.
     if any(f"{a} {b}" in first for a, b in re.findall(r"\b([a-z]{4,})\n([A-Z][a-z]+ )", paragraph)):
         return ""
+    if not first.endswith(".") and _has_short_line(paragraph.split("\n")):
+        return ""
     first = re.sub(r"^(?:NOTE|Note|NB): (?=\w)", "", first)
     if len(first) > _LONGEST or _NOT_PROSE.search(first) or not stands_alone(first):
         return ""
     return first if first.endswith((".", "!", ".)")) else f"{first}."
+
+
+def _has_short_line(lines: list[str]) -> bool:
+    """A line that had room for the next word was not wrapped: it ends a sentence of its own."""
+    width = max(55, *map(len, lines))
+    return any(len(f"{line} {rest.partition(' ')[0]}") <= width for line, rest in pairwise(lines))

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
+from patchexplainer.model.description.edits import Clause
 from patchexplainer.model.description.points import names, plural, quoted, series, shorten
 from patchexplainer.model.description.regions import Region
-from patchexplainer.model.description.replacements import Clause
 from patchexplainer.model.description.safe import code
 from patchexplainer.model.description.statements import Statement
 

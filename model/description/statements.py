@@ -68,7 +68,7 @@ class Statement:
     @property
     def is_trivial(self) -> bool:
         words = [token for token in self.tokens if re.search(r"\w", token)]
-        return not words or words in (["end"], ["else"], ["try"], ["pass"], ["begin"])
+        return not words or words in (["end"], ["else"], ["try"], ["pass"], ["begin"], ["endif"])
 
 
 @dataclass(frozen=True, slots=True)

@@ -27,8 +27,7 @@ _POLISH = re.compile(
     r"(?:try|attempt|tidy|simplify|refactor|cover|assert|update|oops)\b", re.IGNORECASE
 )
 _NARROWS = re.compile(r"(?i)\b(?:instead|only|limit|narrow|restrict|rework|rewr|undo|revert)")
-_TESTS = re.compile(r"(?i)\btests?\b")
-_MOST_REWORK = 0.1  # of the lines that a commit added
+_ONLY_TESTS = re.compile(r"(?i)tests?\b|(?:\S+: )?add(?:ed|s)? (?:\S+ ){0,3}tests?\b")
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,7 +36,11 @@ class Step:
 
     commit: Commit
     is_whole: bool  # it is what the title stands for, so `This` in its body means the change
-    is_final: bool  # no later commit reworks it
+    rework: float  # the share of its lines that later commits may have taken back
+
+    @property
+    def is_final(self) -> bool:
+        return self.rework <= 0.1
 
 
 def subject_text(subject: str) -> str:
@@ -56,7 +59,7 @@ def main_steps(context: Context, own: Sequence[Commit], title: str) -> list[Step
     # A stacked branch starts with commits that are already merged.
     every = list(dropwhile(lambda c: c not in own and is_informative(c.subject), every))
     if len(every) == 1:
-        return [Step(commit, is_whole=True, is_final=True) for commit in own]
+        return [Step(commit, is_whole=True, rework=0) for commit in own]
     wanted = stems(subject_text(title))
     total = sum(map(_size, every))
     reworked = (total - sum(file.added + file.removed for file in context.files)) / 2
@@ -66,12 +69,13 @@ def main_steps(context: Context, own: Sequence[Commit], title: str) -> list[Step
         is_most = _size(commit) > total / 2
         if place == 0:
             is_ours = shared >= 0.3 or is_most or not is_informative(commit.subject)
+            # Tests that come first are described as failing, which they no longer do.
+            is_ours = is_ours and (is_upkeep(title) or not _ONLY_TESTS.match(commit.subject))
         else:
             is_ours = shared >= (0.5 if is_most else 0.8) and _starts_afresh(commit, every[:place])
             is_ours = is_ours or (is_most and shared == 1)
         if is_ours and commit in own:
-            is_final = _is_final(commit, every[place + 1 :], reworked)
-            steps.append(Step(commit, shared >= 0.5, is_final))
+            steps.append(Step(commit, shared >= 0.5, _rework(commit, every[place + 1 :], reworked)))
     return sorted(steps, key=lambda step: not step.is_whole)[:2]
 
 
@@ -81,20 +85,20 @@ def _size(commit: Commit) -> int:
 
 def _starts_afresh(commit: Commit, earlier: Sequence[Commit]) -> bool:
     """Otherwise the fault that it tells of may be one that an earlier commit brought in."""
-    if all(_TESTS.search(other.subject) for other in earlier):
+    if all(_ONLY_TESTS.match(other.subject) for other in earlier):
         return True
     return commit.added is not None and 4 * sum(map(_size, earlier)) <= _size(commit)
 
 
-def _is_final(commit: Commit, later: Sequence[Commit], reworked: float) -> bool:
+def _rework(commit: Commit, later: Sequence[Commit], reworked: float) -> float:
     """Lines that the commits have and the whole diff has not were written, then taken back."""
     if not later:
-        return True
+        return 0
     if any(_NARROWS.search(other.subject) and not is_upkeep(other.subject) for other in later):
-        return False
+        return 1
     if commit.added is None or any(other.added is None for other in later):
-        return len(later) == 1 and bool(_TESTS.search(later[0].subject))
-    return min(reworked, sum(other.removed or 0 for other in later)) <= _MOST_REWORK * commit.added
+        return 0 if len(later) == 1 and _ONLY_TESTS.match(later[0].subject) else 1
+    return min(reworked, sum(other.removed or 0 for other in later)) / max(commit.added, 1)
 
 
 def read_code(context: Context) -> Evidence:
