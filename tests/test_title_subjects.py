@@ -180,3 +180,25 @@ SIZES = st.none() | st.integers(0, 6)
 def test_any_commits_give_a_title(commits):
     ladder = Ladder(change(commits=commits))
     assert (ladder.settled or ladder.choose([])).text.strip()
+
+
+def test_a_tidy_series_is_titled_by_its_main_step(suggest):
+    found = suggest(
+        ("pool: allow an empty cache", code("CACHE = None\n", path="store/pool.py")),
+        ("cache: introduce eviction of expired entries", code(function("evict_expired", 40))),
+    )
+    assert found.text.endswith("ntroduce eviction of expired entries")
+
+
+def test_a_step_that_is_false_of_the_whole_is_no_title(suggest):
+    found = suggest(("fixed", code(EVICT, EVICT)), ("Remove evict_expired", code(EVICT)))
+    assert found.text == "Add evict_expired function"
+
+
+def test_two_cases_of_one_fault_share_their_opening(suggest):
+    fault = "Fix eviction of expired entries"
+    found = suggest(
+        (f"{fault} with a cache that has no entry", code(EVICT)),
+        (f"{fault} when now is before the prune", code(EVICT, path="store/pool.py")),
+    )
+    assert found.text == fault

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from patchexplainer.model.context.history import plain_title
-from patchexplainer.model.records import Commit, FileContext
+from patchexplainer.model.records import MAX_SIZED_COMMITS, Commit, FileContext
 from patchexplainer.model.titles import vocabulary as words
 from patchexplainer.model.titles.evidence import Evidence
 from patchexplainer.model.titles.parts import TYPED, split_title, stems
@@ -90,7 +90,7 @@ def read_accounts(evidence: Evidence) -> list[Account]:
     # What the commits remove and the final diff does not is the branch's own work, taken back.
     reworked = Size.of(commits).removed - Size.of(evidence.context.files).removed
     accounts = []
-    for subject in evidence.said:
+    for subject in evidence.said[:MAX_SIZED_COMMITS]:
         places = [place for place, name in enumerate(names) if name == subject]
         if not places:
             continue

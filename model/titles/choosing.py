@@ -105,7 +105,9 @@ def _prepares(first: Account, later: Account, final: Size) -> bool:
     if groundwork and later.kind in ("feat", "fix", "perf"):
         return 4 * later.size.lines >= max(first.size.lines, final.lines / 2) and not later.undone
     dwarfs = later.size.lines >= max(4 * first.size.lines, 0.4 * final.lines)
-    return dwarfs and (groundwork or (later.kind == "feat" and first.kind != "feat"))
+    # In a tidy series nothing is rewritten, and small steps come before the one that matters.
+    slight = not first.undone and 20 * first.size.lines <= final.lines and first.kind != "fix"
+    return dwarfs and (groundwork or slight or (later.kind == "feat" and first.kind != "feat"))
 
 
 def _fit(account: Account, first: Account, final: Size, evidence: Evidence) -> float:

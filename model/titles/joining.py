@@ -9,6 +9,7 @@ from patchexplainer.model.titles.parts import TYPED, overlap
 from patchexplainer.model.titles.style import opening_case
 
 _LONGEST_SLOT = 3  # words
+_QUALIFIERS = ("with", "when", "as", "in", "on", "if")
 
 
 def joined(main: Account, others: Sequence[Account], final: Size, room: int) -> str:
@@ -32,6 +33,8 @@ def joined(main: Account, others: Sequence[Account], final: Size, room: int) -> 
         return ""
     if alike:
         options = _listings([main.text, *(other.text for other, _ in alike)])
+    elif shared := _shared_opening([main.text, *(other.text for other, _ in parts)]):
+        options = [shared]
     else:
         halves = len(others) == 1 and len(parts) == 1 and parts[0][1] >= max(main.size.lines, 10)
         options = _paired(main, parts[0][0]) if halves else []
@@ -63,6 +66,18 @@ def _listings(texts: Sequence[str]) -> list[str]:
         if len(phrases) - shown >= 2
     ]
     return [" ".join([*head, listed, *tail]) for listed in lists]
+
+
+def _shared_opening(texts: Sequence[str]) -> str:
+    """`Fix X with a` and `Fix X when b` as `Fix X`."""
+    rows = [text.split() for text in texts]
+    head = list(commonprefix(rows))
+    if head and head[-1] in _QUALIFIERS:
+        head.pop()
+    qualified = all(len(row) > len(head) and row[len(head)] in _QUALIFIERS for row in rows)
+    opening = " ".join(head)
+    telling = len(words.content(opening)) >= 3 and opening.count("`") % 2 == 0
+    return opening if len(rows) > 1 and qualified and telling else ""
 
 
 def _paired(first: Account, second: Account) -> list[str]:

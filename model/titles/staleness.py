@@ -21,10 +21,12 @@ def brought_up_to_date(account: Account, evidence: Evidence) -> Account | None:
     # The author knows better than the parser, as long as the diff is still much as they wrote it.
     intact = account.size and account.size.likeness(Size.of(evidence.context.files)) >= 0.5
     doubted = not intact or any(_PUTS_BACK.match(s) and overlap(s, text) >= 0.3 for s in later)
-    if account.undone and doubted and is_reversed(text, evidence):
+    # A later step may be true of its own commit, and false of the whole.
+    is_step = not account.opens and not (intact and account.prefix)
+    if (is_step or (account.undone and doubted)) and is_reversed(text, evidence):
         return None
     edited = any(commit.removed != 0 for commit in account.later)
-    for name in code_names(text) if edited else ():
+    for name in code_names(text)[:3] if edited else ():
         if new := _successor(name, evidence):
             if not any(new.strip("_") in line for line in later):
                 return None
@@ -47,7 +49,7 @@ def restates(later: Account, earlier: Account, evidence: Evidence) -> bool:
     if not (earlier.undone and later.stands_alone) or later.verb in words.REMOVES:
         return False
     written, kept = earlier.size.added, Size.of(evidence.context.files).added
-    if later.size.removed >= 0.9 * written > 2 * kept:
+    if later.size.removed >= 0.9 * written > 2 * kept and later.kind != "chore":
         return True
     return (
         alike >= 0.45
