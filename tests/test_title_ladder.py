@@ -76,6 +76,7 @@ def test_a_ticket_is_never_invented():
         ("feat: ", "feat: "),
         ("feat(store)!: ", "feat(store): "),
         ("docs(store): ", "feat(store): "),
+        ("perf(store): ", "feat(store): "),
     ],
 )
 def test_a_prefix_keeps_only_what_the_change_supports(written, expected):
