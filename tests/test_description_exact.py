@@ -223,6 +223,53 @@ def test_a_call_to_a_namesake_is_no_use_of_a_new_method():
     assert text.startswith("Adds the method `Options.table_size`.")
 
 
+def test_a_condition_that_becomes_a_block_is_no_replacement():
+    before = 'def run\n  puts "Finished the run in #{time}" if options[:debug]\nend\n'
+    after = (
+        'def run\n  if options[:debug]\n    puts "Finished the run in #{time.round}"\n  end\nend\n'
+    )
+    assert text_of(changed("a.rb", before, after)) == "Changes `run`."
+
+
+def test_a_function_is_not_mistaken_for_its_new_namesake():
+    source = "def render(shell):\n%s    return shell.name\n"
+    old = changed("conda.py", source % "", source % "    if shell.in_pixi:\n        return None\n")
+    new = changed("pixi.py", "A = 1\n", "A = 1\ndef render(tool):\n    yield tool.version\n")
+    assert "`render` now" not in describe(context_of(old, new), "Support pixi").text
+
+
+def test_a_comment_that_comes_with_its_code_is_not_the_change():
+    body = "    # Guide pages are what most readers want first.\n    a = 1\n    b = 2\n    c = 3\n"
+    before, after = "def rank():\n    go()\n", f"def rank():\n    go()\n{body}"
+    assert "Adds a note" not in text_of(changed("a.py", before, after))
+
+
+def test_a_line_that_is_split_loses_nothing():
+    source = "class PoolTest {\n  %s fun warms() {\n    go()\n  }\n}\n"
+    after = source % '@Disabled("flaky")\n  @Test\n '
+    assert "Replaces" not in text_of(changed("PoolTest.kt", source % "@Test", after))
+
+
+def test_a_variable_is_no_use_of_the_function_of_its_name():
+    source = "class Pool\n  def start\n%s    go\n  end\n\n  private\n%send\n"
+    after = source % ("    @dump = options[:dump]\n", "\n  def dump\n    puts threads\n  end\n")
+    assert "used in" not in text_of(changed("pool.rb", source % ("", ""), after))
+
+
+def test_a_reworded_heading_is_not_only_an_addition():
+    source = "# Guide\n\n## How to inspect %s tests\n\nRun them.\n"
+    assert text_of(changed("docs/a.md", source % "tap", source % "node")) == (
+        "In `docs/a.md`, replaces the section “How to inspect tap tests” "
+        "with the section “How to inspect node tests”."
+    )
+
+
+def test_a_new_class_is_named_though_its_docstring_repeats_the_title():
+    after = 'A = 1\nclass Flag:\n    """Common daemon option."""\n'
+    context = context_of(changed("a.py", "A = 1\n", after))
+    assert "`Flag`" in describe(context, "Add a common daemon option").text
+
+
 def test_a_renamed_step_is_not_new():
     before = "steps:\n  - name: Set up tools\n    run: a\n"
     after = "steps:\n  - name: Fetch\n    run: b\n  - name: Set up the tools\n    run: a\n"

@@ -48,6 +48,9 @@ def behaviour_points(regions: Sequence[Region], facts: Sequence[Fact]) -> Iterat
     existing = [region for region in without_told(regions, facts) if region.size]
     # Tests inside a source file are not what that file does.
     existing = [r for r in existing if r.file.role != "source" or not _TEST.search(r.scope)]
+    # Beside a new namesake in another file, the name alone would point at the wrong one.
+    new = {fact.name: fact.path for fact in facts if fact.kind == "added" and not fact.owner}
+    existing = [r for r in existing if new.get(r.scope, r.file.path) == r.file.path]
     existing.sort(key=lambda region: region.file.role == "config")
     clauses = [clauses_of(region, around) for region in existing]
     places: dict[str, list[Region]] = {}

@@ -25,6 +25,7 @@ from patchexplainer.model.description.settings import setting_clauses
 from patchexplainer.model.description.statements import TOKEN, Statement
 
 _MOST = 60
+_SAME_START = 20  # characters, after which one statement is a rewording of the other
 # Lines that mean nothing alone: the rest of a chain, a loop's head, a bare keyword or value.
 _PIECE = re.compile(r"[|.]|#\[(?:\w+::)?(?:test|cfg)|.*:$|_ \S+ = |(?:for|foreach|while) ?\(")
 _BARE = re.compile(r"(?i)(?:(?:return|break|continue|next|true|false|nil|null|none|\d++) ?)+")
@@ -120,7 +121,9 @@ def _edit(old: Statement, new: Statement, region: Region, around: Surroundings) 
         other.tokens[:2] == old.tokens[:2] for other in (*region.added, *region.removed)[:_MOST]
     ):
         return None
-    if condition_of(new) and any(s.is_check for s in (*region.added, *region.removed)):
+    if (condition_of(new) or old.is_check) and any(
+        s.is_check for s in (*region.added, *region.removed)
+    ):
         return None  # terms may only have moved from one check to another
     dropped = " ".join(token for token in old.tokens if token not in new.tokens)
     if (
@@ -129,6 +132,8 @@ def _edit(old: Statement, new: Statement, region: Region, around: Surroundings) 
         and not _is_foreign(dropped, around.gained)
     ):
         return None  # the terms are tested somewhere else now
+    if any(old.text in (f"{s.text} {new.text}", f"{new.text} {s.text}") for s in region.added):
+        return None  # one line became two
     if region.file.path.endswith(".go"):
         old, new = _without_go_type(old, new)
     # Among other edits, a negated condition mostly comes with its branches exchanged.
@@ -214,7 +219,7 @@ def _quotes(
     gained, lost = ([text for text in side if not _BARE.fullmatch(text)] for side in (gained, lost))
     # What an old line held is not new because it now has a line of its own.
     old = " ".join(s.text for s in (*removed, *(pair[0] for pair in region.edited)))
-    if gained := [text for text in gained if text not in old]:
+    if gained := [text for text in gained if text[:_SAME_START] not in old]:
         yield Clause(f"adds {names(gained)}", 0.42 if region.edited else 0.56, line)
     if lost := [text for text in lost if _is_foreign(text, around.gained) and not region.edited]:
         yield Clause(f"removes {names(lost)}", 0.5)

@@ -31,6 +31,7 @@ from patchexplainer.model.records import Context, Description, Fact, FileContext
 from patchexplainer.model.titles.subjects import is_informative, own_commits
 
 _TEST_CALL = re.compile(r"(?:^\s*+|[=|{(,] ?|self\.|await |return )(test_\w++)\(")
+_TEST_MODULE = re.compile(r"(?:[a-z]+_)?tests$")
 _READ_CLOSELY = (("source",), ("config", "test", "docs"), ("generated", "vendored"))
 
 
@@ -71,7 +72,10 @@ def _telling_facts(context: Context) -> tuple[Fact, ...]:
     new = {file.path for file in context.files if file.status == "added"}
     parts = [f for f in context.facts if f.kind == "added" and f.path in new and not f.public]
     helpers = {f for f in context.facts if f.kind == "test_added" and f.name in called}
-    helpers |= {f for f in context.facts if f.kind == "added" and "tests" in (f.owner, f.name)}
+    added = [fact for fact in context.facts if fact.kind == "added"]
+    helpers |= {f for f in added if _TEST_MODULE.match(f.name if f.what == "module" else f.owner)}
+    hidden = {f.name for f in added if not f.public and f.what not in ("module", "namespace")}
+    helpers |= {f for f in added if f.owner in hidden}  # a private type stands for its members
     helpers.update(parts if len(parts) > 3 else ())
     return tuple(fact for fact in context.facts if fact not in helpers)
 

@@ -46,7 +46,10 @@ def _points(file: FileContext, weight: float, *, main: bool) -> Iterator[Point]:
     gained = [heading for heading in new if heading not in old and heading not in before]
     lost = [heading for heading in old if heading not in new and heading not in after]
     if gained and file.status == "added":
-        yield Point(f"Adds {place}, with {_sections(gained)}.", weight)
+        yield Point(f"Adds {code(file.path)}, with {_sections(gained)}.", weight)
+        return
+    if gained and lost:  # which may be the same section under a new heading
+        yield Point(f"In {place}, replaces {_sections(lost)} with {_sections(gained)}.", weight)
         return
     if gained:
         yield Point(f"Adds {_sections(gained)} to {place}.", weight)

@@ -64,6 +64,8 @@ def _replacement(old: Statement, new: Statement) -> Clause | None:
     if not spans or not _stand_alone(spans, old.text, new.text):
         if not (old.is_whole and max(len(old.text), len(new.text)) <= 90):
             return None
+        if (old.tokens[0] in _BRANCHES) != (new.tokens[0] in _BRANCHES):
+            return None  # the rest of the statement is in the block below
         spans = old.text, new.text
     return Clause(f"replaces {code(spans[0])} with {code(spans[1])}", 0.55, replaced=spans[0])
 

@@ -81,7 +81,7 @@ def _additions(added: list[Fact], regions: Sequence[Region], weight: float) -> I
     """The first with what its doc comment says it does, then the rest by name."""
     added = sorted(added, key=lambda fact: fact.what in _VALUES)
     if added and added[0].what in _VALUES:
-        weight -= 22
+        weight -= 22 if added[0].public else 32
     told: set[str] = set()
     for fact in added[:4]:
         if len(told) < (2 if len(added) == 2 else 1) and fact.name not in told:
@@ -118,7 +118,8 @@ def _users(added: list[Fact], regions: Sequence[Region]) -> str:
 def _calls(region: Region, name: str) -> bool:
     written = (*region.added, *(new for _, new in region.edited))
     is_known = any(name in statement.tokens for statement in region.before)  # a namesake
-    return not is_known and any(name in s.tokens and not declares(s, {name}) for s in written)
+    use = re.compile(rf"(?<![@$\w])(?<![^:]:){re.escape(name)}(?!\w)")  # not a variable or symbol
+    return not is_known and any(use.search(s.text) and not declares(s, {name}) for s in written)
 
 
 def _does(fact: Fact, doc: str) -> str:

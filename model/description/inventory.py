@@ -93,6 +93,7 @@ def file_points(context: Context) -> Iterator[Point]:
     defining = {fact.path for fact in context.facts if fact.name and fact.kind != "dependency"}
     defining |= {fact.old for fact in context.facts if fact.kind == "moved"}
     files = [file for file in context.files if file.role != "changelog"]
+    has_source = any(file.role == "source" for file in files)
     yield from _relocations([file for file in files if file.status == "renamed"])
     for file in [file for file in files if file.status == "copied"][:1]:
         yield Point(f"Copies {_path(file.old_path or '')} to {_path(file.path)}.", DETAIL)
@@ -106,6 +107,8 @@ def file_points(context: Context) -> Iterator[Point]:
                 f"{verb} {_files(main)}{about}",
                 BEHAVIOUR + 2 if leads else MINOR - 1 if is_fixture else DETAIL - 2,
             )
+        elif group and has_source and all(file.role == "test" for file in group):
+            yield Point(f"{verb} {_files(group)}.", MINOR, trails=True)
         elif group:
             yield Point(f"{verb} {_files(group)}.", MINOR - 5)
     modified = [file for file in context.files if file.status == "modified"]
@@ -113,7 +116,7 @@ def file_points(context: Context) -> Iterator[Point]:
         if group := [file for file in modified if file.content == content]:
             yield Point(f"Updates the {plural(noun, len(group))} {_files(group)}.", MINOR + 2)
     if generated := [file for file in modified if file.role == "generated"]:
-        yield Point(f"Regenerates {_files(generated)}.", FILLER + 8)
+        yield Point(f"Regenerates {_files(generated)}.", FILLER + (4 if has_source else 8))
     if every := [file for file in context.files if file.role != "test"] or list(context.files):
         verb = "Adds" if all(file.status == "added" for file in every) else "Changes"
         yield Point(f"{verb} {_files(every)}.", 0)  # only where there is nothing else to say

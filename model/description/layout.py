@@ -3,7 +3,14 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from patchexplainer.model.description.points import DETAIL, FILLER, FROM_COMMITS, MINOR, Point
+from patchexplainer.model.description.points import (
+    DETAIL,
+    FILLER,
+    FROM_COMMITS,
+    INTERFACE,
+    MINOR,
+    Point,
+)
 from patchexplainer.model.description.sentences import news, repeats
 from patchexplainer.model.records import FileContext
 
@@ -29,6 +36,9 @@ def arrange(
     points = _select(ranked, f"{title} {opening}", room, has_opening=bool(opening))
     if not (points or opening):
         points = ranked[:1]
+    elif not opening and points[0].trails and any(file.role == "source" for file in files):
+        # Alone, the tests would read as the whole change.
+        points = [point for point in ranked if not point.trails][:1] + points
     return "\n\n".join(_paragraphs(opening, points, tiny=lines <= _TINY)), points
 
 
@@ -58,7 +68,7 @@ def _select(ranked: list[Point], said: str, room: int, *, has_opening: bool) -> 
 def _tells_more(point: Point, said: str) -> bool:
     """Our own wording does not count: only the names and the words that a point quotes."""
     if remarks := re.findall("“[^”]*”", point.text):
-        return not all(repeats(remark, said) for remark in remarks)
+        return point.weight >= INTERFACE or not all(repeats(remark, said) for remark in remarks)
     gist = point.edit or point.text
     quotes = [match[0] for match in _CODE.finditer(gist)]
     if point.source or not quotes:

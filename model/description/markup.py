@@ -17,7 +17,7 @@ _EMPHASIS = re.compile(r"(?<![\w*])(\*{1,2}|_(?!_))(?=\w)([^*_]{1,200})(?<=\S)\1
 
 def plain(text: str) -> str:
     text = _STANDARD.sub(lambda role: f"{role[1].upper()} {role[2]}", " ".join(text.split()))
-    text = _RST_LINK.sub(r"\1", _ROLE.sub(r"`\1`", text))
+    text = _RST_LINK.sub(r"\1", _ROLE.sub(r"`\1`", text.replace("``\\-``", "`` to ``")))
     text = _LINK.sub(r"\1", _EMPTY_LINK.sub("", _IMAGE.sub("", text)))
     pieces = (
         (f"`` {piece} ``" if "`" in piece else f"`{piece}`") if is_code else _unmarked(piece)

@@ -12,6 +12,7 @@ from patchexplainer.model.description.overlap import declares
 from patchexplainer.model.description.points import DETAIL, FILLER, Point, names, quoted
 from patchexplainer.model.description.regions import Region
 from patchexplainer.model.description.replacements import corrections
+from patchexplainer.model.description.safe import code
 from patchexplainer.model.description.sentences import (
     finished,
     gives_reason,
@@ -34,10 +35,11 @@ _DECLARED = re.compile(
 )
 # Away from its code, a sentence that points at it says nothing.
 _POINTS_AT_CODE = re.compile(
-    r"^(?:otherwise|and|but|so|then|it|they|these|this|that)\b"
+    r"^\"|^(?:otherwise|and|but|so|then|it|they|these|this|that)\b"
     r"|\b(?:th(?:is|at) case|here|above|below|later)\b|\bthis (?:to|is|in|for|one)\b|\bthis\.",
     re.IGNORECASE,
 )
+_HEADING = re.compile(r"#+ [A-Z][\w ]{2,40}")
 _PLACE = "\0"  # stands for the places until all that share a sentence are known
 _LONGEST = 280
 
@@ -115,12 +117,18 @@ def _comment_change(region: Region, statements: list[Statement]) -> tuple[str, b
     lost, gained = [t for t in olds if t not in now], [t for t in now if t not in olds]
     if corrected := corrections(lost, gained):
         return f"In a comment in {_PLACE}, {corrected}.", True, ""
+    if region.size > 2:
+        return None  # the comment came with its code, and is not the change
     for comment, said in _new_sentences(region):
         subject = _subject(comment, statements)
         if not _POINTS_AT_CODE.search(said):
+            if region.size and not subject:
+                return f"Changes {_PLACE}, noting: {quoted(said)}", False, ""
             link = "Documents" if subject else "Adds a note to"
             return f"{link} {_PLACE}: {quoted(said)}", False, subject
     subject = _subject(region.new_comments[0], statements) if gained else ""
+    if not lost and (heading := _HEADING.fullmatch("".join(gained[:1]))):
+        return f"Adds a {code(heading[0])} section to the docs of {_PLACE}.", False, subject
     if "```" in " ".join(gained) and "```" not in " ".join(olds):
         return f"Adds a code example to the comments of {_PLACE}.", False, subject
     spans = (span for line in gained for span in re.findall(r"(?<!`)`([^`]{3,60})`", line))
