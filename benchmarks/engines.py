@@ -15,6 +15,7 @@ from urllib.request import Request, urlopen
 import torch
 from peft import PeftModel
 from transformers import AutoModelForCausalLM, AutoTokenizer
+from transformers.utils import logging
 
 from patchexplainer.model.backends.download import model_folder
 from patchexplainer.model.backends.hardware import pick_device
@@ -40,6 +41,7 @@ def others() -> Iterator[dict[str, Engine]]:
 
 
 def adapted(dtype: torch.dtype) -> PeftModel:
+    logging.disable_progress_bar()
     model = AutoModelForCausalLM.from_pretrained(model_folder(DEFAULT_MODEL), dtype=dtype)
     file = SHIPPED_ADAPTER / TOKENS
     if file.exists() and (tokens := read_json(file)):

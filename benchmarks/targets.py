@@ -87,8 +87,8 @@ def _command(tool: str, result: Any) -> Figures | Missing:
 def _training(baseline: int, result: Any) -> Figures:
     """The last loop is the default. It may do less than the others, so they are all named."""
     *others, (default, rate) = result["tokens_a_second"].items()
-    listed = "; ".join(f"{name}: {each:,.0f}" for name, each in others)
-    notes = f"{default}, which is {rate / others[0][1]:.2f}x {listed}; {result['hardware']}"
+    ratios = (f"{rate / each:.2f}x “{name}”" for name, each in others)
+    notes = f"“{default}”, in the same run {', '.join(ratios)}; {result['hardware']}"
     return _rates(baseline, rate, "tokens", notes)
 
 

@@ -73,7 +73,7 @@ def test_each_line_sets_its_result_against_its_own_baseline():
         titles=timed(plain=6, ours=1.5, whole=2),
         engines=timed(slow=5, quick=3, ours=1.5),
         gpu=timed(plain=0.3, ours=0.05, batched=1 / 170),
-        training={"hardware": "CPU", "tokens_a_second": {"plain": 100, "other": 1, "ours": 450}},
+        training={"hardware": "CPU", "tokens_a_second": {"plain": 100, "other": 225, "ours": 450}},
     )
     assert [row[:3] for row in measured(found)] == [
         ["6.00 s", "1.50 s", "4.00x"],
@@ -83,7 +83,7 @@ def test_each_line_sets_its_result_against_its_own_baseline():
         ["85 titles/s", "170 titles/s", "2.00x"],
         ["300 tokens/s", "450 tokens/s", "1.50x"],
     ]
-    assert measured(found)[-1][-1] == "ours, which is 4.50x plain: 100; other: 1; CPU"
+    assert measured(found)[-1][-1] == "“ours”, in the same run 4.50x “plain”, 2.00x “other”; CPU"
 
 
 def test_nothing_in_a_scratch_repository_leads_to_the_real_message(listed, tmp_path):
