@@ -270,6 +270,25 @@ def test_a_new_class_is_named_though_its_docstring_repeats_the_title():
     assert "`Flag`" in describe(context, "Add a common daemon option").text
 
 
+def test_a_key_with_a_rewritten_value_is_not_new():
+    source = "jobs:\n  check:\n    if: %s\n    runs-on: ubuntu\n"
+    before = source % ">-\n      contains(labels, 'triage') &&\n      open"
+    assert "Adds" not in text_of(changed(".github/workflows/a.yml", before, source % '"!draft"'))
+
+
+def test_annotations_are_not_new_parameters():
+    source = "def name(%s):\n    return host\n"
+    after = source % "host: str, port: int = 1"
+    assert text_of(changed("a.py", source % "host, port=1", after)) == (
+        "Adds type annotations to `name`."
+    )
+
+
+def test_the_name_of_a_receiver_is_no_part_of_a_signature():
+    source = "package a\n\nfunc (%s*Log) Kind() int {\n\treturn 1\n}\n"
+    assert "signature" not in text_of(changed("a.go", source % "l ", source % ""))
+
+
 def test_a_renamed_step_is_not_new():
     before = "steps:\n  - name: Set up tools\n    run: a\n"
     after = "steps:\n  - name: Fetch\n    run: b\n  - name: Set up the tools\n    run: a\n"

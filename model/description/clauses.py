@@ -219,6 +219,8 @@ def _quotes(
     gained, lost = ([text for text in side if not _BARE.fullmatch(text)] for side in (gained, lost))
     # What an old line held is not new because it now has a line of its own.
     old = " ".join(s.text for s in (*removed, *(pair[0] for pair in region.edited)))
+    if region.file.role == "config" and any(f"{t.partition(': ')[0]}: " in old for t in gained):
+        return
     if gained := [text for text in gained if text[:_SAME_START] not in old]:
         yield Clause(f"adds {names(gained)}", 0.42 if region.edited else 0.56, line)
     if lost := [text for text in lost if _is_foreign(text, around.gained) and not region.edited]:

@@ -48,6 +48,9 @@ def _points(file: FileContext, weight: float, *, main: bool) -> Iterator[Point]:
     if gained and file.status == "added":
         yield Point(f"Adds {code(file.path)}, with {_sections(gained)}.", weight)
         return
+    if gained and lost and len(gained + lost) > 4:
+        yield Point(f"Reworks {place}, which now includes {_sections(gained)}.", weight)
+        return
     if gained and lost:  # which may be the same section under a new heading
         yield Point(f"In {place}, replaces {_sections(lost)} with {_sections(gained)}.", weight)
         return
@@ -56,7 +59,8 @@ def _points(file: FileContext, weight: float, *, main: bool) -> Iterator[Point]:
         return
     if lost:
         yield Point(f"Removes {_sections(lost)} from {place}.", weight)
-    if corrected := corrections(list(changed_lines(file, "-")), list(changed_lines(file, "+"))):
+    corrected = corrections(list(changed_lines(file, "-")), list(changed_lines(file, "+")))
+    if corrected and not re.search(r"`` \w[^` ]*`[^` ]* ``", corrected):  # cut inside a code span
         yield Point(f"In {place}, {corrected}.", weight - 1)
     elif main and (links := _links(file)):
         yield Point(f"In {place}, {links}.", weight - 1)
@@ -78,7 +82,7 @@ def _links(file: FileContext) -> str:
 
 
 def _sections(named: list[str]) -> str:
-    titles = series(quoted(shorten(heading, 80)) for heading in named)
+    titles = series(quoted(shorten(_unbulleted(heading), 80)) for heading in named)
     return f"the {plural('section', len(set(named)))} {titles}"
 
 

@@ -27,6 +27,7 @@ from patchexplainer.model.records import Fact
 _CONTAINERS = ("class", "module", "namespace")
 _MODIFIERS = frozenset(["public", "pub", "protected", "private", "internal", "static", "async"])
 _DEFINERS = frozenset(["def", "fn", "func", "function", "fun"])
+_RECEIVER = re.compile(r"(?<=^func \()\w+ ")  # its name is nothing to a caller
 _VALUES = ("constant", "variable", "macro")
 
 
@@ -153,7 +154,8 @@ def _full(fact: Fact, name: str = "") -> str:
 def _signatures(facts: list[Fact], public: bool) -> Iterator[Point]:
     changes: dict[tuple[str, str], list[str]] = {}
     for fact in facts[:200]:
-        changes.setdefault(_signature_change(fact), []).append(_full(fact))
+        if _RECEIVER.sub("", fact.old) != _RECEIVER.sub("", fact.new):
+            changes.setdefault(_signature_change(fact), []).append(_full(fact))
     builders = {_full(fact) for fact in facts if fact.what == "constructor"}
     for rank, ((start, end), changed) in enumerate(list(changes.items())[:3]):
         weight = INTERFACE - 2 - 12 * rank if public else DETAIL + 2 - 6 * rank
@@ -171,6 +173,8 @@ def _signature_change(fact: Fact) -> tuple[str, str]:
         return f"Adds the {plural('parameter', len(gained))} {names(gained)} to", ""
     if lost and not gained and max(map(len, lost)) <= 90:
         return f"Removes the {plural('parameter', len(lost))} {names(lost)} from", ""
+    if gained and [re.sub(r":[^=]*|\s", "", p) for p in new] == [p.replace(" ", "") for p in old]:
+        return "Adds type annotations to", ""
     if 0 < len(lost) <= len(gained) <= 2 and len("".join(gained + lost)) <= 110:
         return "Changes", f" to take {names(gained)} instead of {names(lost)}"
     before, after = (_result(signature, fact.name) for signature in (fact.old, fact.new))

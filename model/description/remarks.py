@@ -136,7 +136,9 @@ def _comment_change(region: Region, statements: list[Statement]) -> tuple[str, b
         return f"Documents {names(named, 3, 'more')} in {_PLACE}.", False, subject
     if lost and not (gained or region.size):
         return f"Removes comment lines from {_PLACE}.", False, ""
-    return (f"Edits the comments of {_PLACE}.", False, subject) if lost or gained else None
+    # Documentation may hold examples that run, which are more than comments.
+    noun = "documentation" if any(c.is_doc for c in region.new_comments) else "comments"
+    return (f"Edits the {noun} of {_PLACE}.", False, subject) if lost or gained else None
 
 
 def _subject(comment: Comment, statements: list[Statement]) -> str:
@@ -179,7 +181,7 @@ def first_sentence(comment: Comment) -> str:
     text = re.sub(r"\[(`[^`\]]*`)\]", r"\1", re.split(r"\n(?:@|<|:\w|```)", text)[0])
     paragraph = re.split(r"\n(?:\n|(?:\d+[.)]|[-*]) )", text)[0]
     # Authors often end a sentence with the line, and without a full stop.
-    paragraph = re.sub(r"(?<=[a-z)])\n(?=(?:The|This|If|We|It) )", ". ", paragraph)
+    paragraph = re.sub(r"(?<=[a-z)])\n(?=(?:The|This|If|We|It|Note) )", ". ", paragraph)
     first = "".join(sentences(plain(paragraph))[:1])
     # A capital at the start of a line may be a name, or may start another sentence.
     if any(f"{a} {b}" in first for a, b in re.findall(r"\b([a-z]{4,})\n([A-Z][a-z]+ )", paragraph)):

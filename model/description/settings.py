@@ -23,7 +23,8 @@ def setting_clauses(
     if all(any(_STEP.fullmatch(s.text) for s in each) for each in (olds, added)):
         return
     for verb, group, side in (("adds", added, region.after), ("removes", removed, region.before)):
-        if not group:
+        # A key that is on both sides only has a new value.
+        if not group or _keys(added) & _keys(removed) & _keys(group[:1]):
             continue
         line = group[0].line if group is added else 0
         least = min(statement.indent for statement in group)
@@ -40,6 +41,10 @@ def setting_clauses(
             yield Clause(f"{verb} {names(items)}{under}", 0.7, line)
         elif len(group) > 3 and keys and len(keys) == len(outer):
             yield Clause(f"{verb} {names(keys)}{under}", 0.65, line)
+
+
+def _keys(statements: list[Statement]) -> set[str]:
+    return {match[1] for statement in statements if (match := _KEY.match(statement.text))}
 
 
 def _parent(statement: Statement, side: list[Statement]) -> str:
