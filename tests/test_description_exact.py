@@ -289,6 +289,31 @@ def test_the_name_of_a_receiver_is_no_part_of_a_signature():
     assert "signature" not in text_of(changed("a.go", source % "l ", source % ""))
 
 
+def test_lines_of_a_script_are_not_quoted_as_one():
+    source = "misspell -error .\n\n%sfor name in a b; do\n  vet\ndone\n"
+    assert "Replaces" not in text_of(changed("vet.sh", source % "", source % "CONFIG=x.toml\n"))
+
+
+def test_a_repeated_statement_that_is_hoisted_is_not_removed():
+    source = "def read(h):\n%s    if h.ready:\n%s        take(h)\n    else:\n%s        wait(h)\n"
+    line = "    h.pending_reads += 1\n"
+    before, after = source % ("", f"    {line}", f"    {line}"), source % (line, "", "")
+    assert "Removes" not in text_of(changed("a.py", before, after))
+
+
+def test_an_expression_with_two_successors_is_replaced_only_in_part():
+    source = "def first():\n    send(%s)\n\n\ndef second():\n    post(%s)\n"
+    before, after = source % ("parse(raw)", "parse(raw)"), source % ("cached.value", "fresh.text")
+    assert "Replaces `parse(raw)`" not in text_of(changed("a.py", before, after))
+
+
+def test_a_comment_that_moves_with_its_code_is_not_the_aim():
+    body = "    # Get the integration to check the settings.\n    found = lookup(name)\n"
+    source = "def handle(name):\n    start()\n%s    stop()\n"
+    before = source % "    fill(name)\n" + f"\n\ndef fill(name):\n{body}    show(found)\n"
+    assert "to get the" not in text_of(changed("a.py", before, source % body))
+
+
 def test_a_renamed_step_is_not_new():
     before = "steps:\n  - name: Set up tools\n    run: a\n"
     after = "steps:\n  - name: Fetch\n    run: b\n  - name: Set up the tools\n    run: a\n"

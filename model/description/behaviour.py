@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from patchexplainer.model.description.clauses import Surroundings, clauses_of
+from patchexplainer.model.description.clauses import Surroundings, clauses_of, partly
 from patchexplainer.model.description.edits import Clause
 from patchexplainer.model.description.overlap import without_told
 from patchexplainer.model.description.points import (
@@ -52,7 +52,12 @@ def behaviour_points(regions: Sequence[Region], facts: Sequence[Fact]) -> Iterat
     new = {fact.name: fact.path for fact in facts if fact.kind == "added" and not fact.owner}
     existing = [r for r in existing if new.get(r.scope, r.file.path) == r.file.path]
     existing.sort(key=lambda region: region.file.role == "config")
-    clauses = [clauses_of(region, around) for region in existing]
+    # A comment that moved with its code does not say what the change is for.
+    old = {comment.lines for region in regions for comment in region.old_comments}
+    existing = [
+        replace(r, new_comments=[c for c in r.new_comments if c.lines not in old]) for r in existing
+    ]
+    clauses = _reconciled([clauses_of(region, around) for region in existing])
     places: dict[str, list[Region]] = {}
     for region, found in zip(existing, clauses, strict=True):
         for clause in found:
@@ -67,6 +72,13 @@ def behaviour_points(regions: Sequence[Region], facts: Sequence[Fact]) -> Iterat
     yield from _extractions(regions, facts)
     if scopes := [region.place for region in existing if region.scope]:
         yield Point(f"Changes {names(scopes, 3, 'others')}.", FILLER + 5)
+
+
+def _reconciled(clauses: list[list[Clause]]) -> list[list[Clause]]:
+    """Where one expression gives way to several, none of them is its replacement."""
+    pairs = {(clause.replaced, clause.text) for found in clauses for clause in found}
+    counts = Counter(replaced for replaced, _ in pairs if replaced)
+    return [[partly(c) if counts[c.replaced] > 1 else c for c in found] for found in clauses]
 
 
 def _choose(clauses: list[Clause], places: dict[str, list[Region]], region: Region) -> list[Clause]:

@@ -31,6 +31,7 @@ _PIECE = re.compile(r"[|.]|#\[(?:\w+::)?(?:test|cfg)|.*:$|_ \S+ = |(?:for|foreac
 _BARE = re.compile(r"(?i)(?:(?:return|break|continue|next|true|false|nil|null|none|\d++) ?)+")
 _KEYWORD = re.compile(r"(?i)if|elif|elsif|else|true|false|nil|null|none")
 _GO_TYPED = re.compile(r"((?:var |const )?+(?!(?:if|for|type) )\w++) ([\w.*\[\]]++)( = .+)")
+_SCRIPT = re.compile(r"(?:\.(?:sh|bash|mk|am)|Makefile)$")
 _EXIT = frozenset(["return", "raise", "throw", "continue", "next", "break"])
 _NOT_CALLS = frozenset(
     re.findall(
@@ -93,11 +94,17 @@ def _narrowed(clause: Clause, region: Region) -> Clause:
     edited = {new for _, new in region.edited}
     pattern = re.compile(rf"(?<!\w){re.escape(clause.replaced)}(?!\w)")
     if any(pattern.search(s.text) and s not in edited for s in region.after):
-        return replace(clause, text=clause.text.replace("replaces", "replaces a use of", 1))
+        return partly(clause)
     return clause
 
 
+def partly(clause: Clause) -> Clause:
+    return replace(clause, text=re.sub(r"^replaces (?=`)", "replaces a use of ", clause.text))
+
+
 def _edit(old: Statement, new: Statement, region: Region, around: Surroundings) -> Clause | None:
+    if _SCRIPT.search(region.file.path) and (old.last > old.line or new.last > new.line):
+        return None  # lines of a script that read as one statement often are not
     swap = swapped_name(old, new)
     if swap and min(map(len, swap)) == 1 and "".join(swap).islower():
         return None  # a loop or error variable
@@ -223,6 +230,7 @@ def _quotes(
         return
     if gained := [text for text in gained if text[:_SAME_START] not in old]:
         yield Clause(f"adds {names(gained)}", 0.42 if region.edited else 0.56, line)
+    lost = [text for text in lost if all(text != s.text for s in region.after)]
     if lost := [text for text in lost if _is_foreign(text, around.gained) and not region.edited]:
         yield Clause(f"removes {names(lost)}", 0.5)
 

@@ -116,7 +116,7 @@ def file_points(context: Context) -> Iterator[Point]:
         if group := [file for file in modified if file.content == content]:
             yield Point(f"Updates the {plural(noun, len(group))} {_files(group)}.", MINOR + 2)
     if generated := [file for file in modified if file.role == "generated"]:
-        yield Point(f"Regenerates {_files(generated)}.", FILLER + (4 if has_source else 8))
+        yield Point(f"Regenerates {_files(generated)}.", -1 if has_source else FILLER + 8)
     if every := [file for file in context.files if file.role != "test"] or list(context.files):
         verb = "Adds" if all(file.status == "added" for file in every) else "Changes"
         yield Point(f"{verb} {_files(every)}.", 0)  # only where there is nothing else to say
