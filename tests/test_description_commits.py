@@ -2,6 +2,7 @@
 
 import pytest
 
+from patchexplainer.model.context.diff_mail import read_message
 from patchexplainer.model.description.compose import describe
 from patchexplainer.model.records import Commit, Words
 from tests.changes import changed, context_of
@@ -75,3 +76,10 @@ def test_the_subject_of_a_follow_up_is_no_point():
 )
 def test_a_sentence_that_leans_on_something_unsaid_is_left_out(body):
     assert "hosts failed" not in text_of(Commit(TITLE, body))
+
+
+def test_a_wrapped_subject_is_read_whole():
+    start = "Make the setup script stop with a clear error if the venv already"
+    commit = read_message(f"{start}\nexists\n\nIt was overwritten.")
+    assert (commit.subject, commit.body) == (f"{start} exists", "It was overwritten.")
+    assert read_message("Stop early\nexists").subject == "Stop early"

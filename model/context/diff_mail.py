@@ -20,6 +20,7 @@ _LOG_MESSAGE = re.compile(r"(?: {4}.*\n|\n)*+")
 _DIFF = re.compile(r"^diff --(?:git|cc|combined) ", re.MULTILINE)
 _DIFFSTAT = re.compile(r"^ \d+ files? changed", re.MULTILINE)
 _PATCH_TAG = re.compile(r"\[(?:[\w-]+ )*(?:PATCH|RFC)\b[^\]]*\] *")
+_WRAPPED = re.compile(r"([a-z][^\n]{0,80})(?:\n\n|\Z)")
 _COVER_LETTER = re.compile(r"\[[^\]]* 0+/\d+\]")
 
 
@@ -40,8 +41,10 @@ def split_patches(text: str) -> list[Patch]:
 
 
 def read_message(message: str, *, merge: bool = False) -> Commit:
-    """A commit message as its first line and the rest."""
+    """A commit message as its subject, which may be wrapped onto a second line, and the rest."""
     subject, _, body = message.replace("\r\n", "\n").strip().partition("\n")
+    if len(subject) > 60 and (wrapped := _WRAPPED.match(body)):
+        subject, body = f"{subject.strip()} {wrapped[1]}", body[wrapped.end() :]
     return Commit(subject.strip(), body.strip(), merge)
 
 
