@@ -27,6 +27,7 @@ _FUSED = {
 # A prompt is read in blocks whose intermediate results stay in a CPU's cache.
 _QUERY_BLOCK = 64
 _TOKEN_BLOCK = 256
+_HEAD_BLOCK = 512
 
 
 def is_supported(folder: Path) -> bool:
@@ -79,7 +80,10 @@ class Llama:
     def _load(self, file: Path, tied: bool) -> None:
         # Left on the mapped file: only the rows that are looked up take memory.
         self._embeddings = _read(file, "model.embed_tokens").to(self.like.device)
-        self._weights["head"] = self._pack(_read(file, "model.embed_tokens" if tied else "lm_head"))
+        # A float32 copy of the head would take the default model past 2 GB.
+        if not (tied and self._packs and self.like.dtype == torch.float32):
+            name = "model.embed_tokens" if tied else "lm_head"
+            self._weights["head"] = self._pack(_read(file, name))
         self._weights["norm"] = _read(file, "model.norm").to(self.like, copy=True)
         for layer in range(self.layers):
             stem = f"model.layers.{layer}"
@@ -108,7 +112,10 @@ class Llama:
         return F.embedding(tokens.to(self.like.device), self._embeddings).to(self.like.dtype)
 
     def logits(self, hidden: Tensor) -> Tensor:
-        return self._project(hidden, "head", None).float()
+        if "head" in self._weights:
+            return self._project(hidden, "head", None).float()
+        blocks = torch.split(self._embeddings, _HEAD_BLOCK)
+        return torch.cat([F.linear(hidden, block.float()) for block in blocks], -1)
 
     def forward(self, step: Step, cache: Tensor, lora: Lora | None) -> Tensor | None:
         """The final hidden states, or nothing for a prompt, which only fills the cache."""

@@ -19,7 +19,7 @@ Choices = list[tuple[int, float]]  # the likeliest next tokens and their log-pro
 Runner = Callable[[Step], Tensor | None]
 
 STEP_TOKENS = 8  # the most that one row adds in a step
-SPARE_SLOTS = 2 * (MAX_TITLE_TOKENS + 1) * STEP_TOKENS  # a greedy search and a beam search
+SPARE_SLOTS = (MAX_TITLE_TOKENS + 1) * STEP_TOKENS
 _CHOICES = 2 * STEP_TOKENS
 # oneDNN compiles and keeps a kernel for each shape that it meets, so shapes are kept few.
 _PROMPT_GRAIN = 16
@@ -64,7 +64,7 @@ class Forest:
         """Run each row's new sequences in one step. A parent comes before its children."""
         width = max(map(len, wanted))
         if self._end + STEP_TOKENS > self._capacity:
-            raise OverflowError("a reading has room for one greedy search and one beam search")
+            raise OverflowError("a reading has room for only one search")
         paths = []
         for nodes, sequences in zip(self._nodes, wanted, strict=True):
             for slot, tokens in enumerate(sequences, self._end):
