@@ -73,7 +73,7 @@ def freeze_lower(network: Any, trained: int) -> None:
     """Leave only the top `trained` layers to learn, so that the backward pass stops below them."""
     for layer in layers_of(network)[:-trained]:
         layer.requires_grad_(False)
-        layer.forward = torch.no_grad(layer.forward)  # the cluster rows lie further down
+        layer.forward = torch.no_grad()(layer.forward)  # the cluster rows lie further down
 
 
 def layers_of(network: Any) -> list[Any]:

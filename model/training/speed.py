@@ -10,12 +10,14 @@ from torch import Tensor, nn
 from torch.nn.functional import embedding, linear
 
 from patchexplainer.model.backends.allocator import keep_freed_memory
+from patchexplainer.model.backends.hardware import limit_kernel_caches
 from patchexplainer.model.backends.packing import pack, product
 from patchexplainer.model.training.attention import use_block_attention
 from patchexplainer.model.training.network import layers_of
 
 
 def speed_up(network: Any, *, on_cpu: bool) -> None:
+    limit_kernel_caches()  # nearly every example has a length of its own
     for module in network.modules():
         if isinstance(module, TrainableTokensLayer):
             module.forward = partial(_with_rows, module)
