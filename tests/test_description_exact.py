@@ -1,11 +1,73 @@
 """The right words for edits that are easily misread. Each change is drawn as a diff."""
 
+import re
+
 import pytest
 
 from patchexplainer.model.description.compose import describe
+from patchexplainer.model.description.messages import paragraphs
 from tests.changes import changed, context_of, phrases, sketched
 
 CASES = {
+    "a limited visibility keeps its limit": (
+        "a.rs",
+        """
+        - fn grease(key: u8) {
+        + pub(super) fn grease(key: u8) {
+              go(key);
+          }
+        """,
+        "Makes `grease` `pub(super)`.",
+    ),
+    "a check inside an old one does not hold for the whole function": (
+        "a.py",
+        """
+          def rename(path, options):
+              if exists(path):
+        +         if options.keep:
+        +             raise FileExistsError
+                  remove(path)
+        """,
+        "In `rename`, adds a branch that raises `FileExistsError` if `options.keep`.",
+    ),
+    "a doubled word is quoted with its neighbours": (
+        "docs/a.md",
+        """
+        - The option overrides the the period for one query, and is given in seconds.
+        + The option overrides the period for one query, and is given in seconds.
+        """,
+        "Changes `overrides the the period for` to `overrides the period for` in `docs/a.md`.",
+    ),
+    "a task keeps no half of its box": (
+        "docs/a.md",
+        """
+          - [ ] Tag it
+        + - [ ] Reserve the names
+        """,
+        "Adds “Reserve the names” to `docs/a.md`.",
+    ),
+    "a callout's opener is no part of its sentence": (
+        "docs/a.md",
+        """
+          Text.
+        +
+        + ::note
+        + Relative paths are not supported in the settings file.
+        + ::
+        """,
+        "`docs/a.md` now says: “Relative paths are not supported in the settings file.”",
+    ),
+    "a trailing comment does not open the next one": (
+        "a.py",
+        """
+          def load(path):
+        +     prepare(path)  # v2
+        +     # Strip the mark that some editors put first.
+        +     data = trim(path)
+              return data
+        """,
+        "Changes `load` to strip the mark that some editors put first.",
+    ),
     "an order in a new comment is the aim": (
         "a.py",
         """
@@ -174,7 +236,7 @@ CASES = {
           #if WIDE /* see the notes */
           #endif
         """,
-        "Edits the comments of `a.h`.",
+        "Changes `/* Limits` to `/* Limits */` in `a.h`.",
     ),
     "a heading that changes level is not new": (
         "guide.md",
@@ -206,6 +268,80 @@ def text_of(*files):
 def test_an_edit_is_told_exactly(case):
     path, sketch, expected = CASES[case]
     assert text_of(sketched(path, sketch)) == expected
+
+
+@pytest.mark.parametrize(
+    ("path", "fragment"),
+    [
+        (".changeset/a.md", '---\n"@acme/cli": patch:bug\n\'core\': "minor"\n---\n\n%s\n'),
+        (".changelog/12.txt", "```release-note:bug\n%s\n```\n"),
+        (".changes/unreleased/a.yaml", "kind: Under the Hood\nbody: %s\ncustom:\n  Issue: 1 2 3\n"),
+        (".chloggen/a.yaml", "# Say what kind it is\nchange_type: bug_fix\nnote: '%s'\n"),
+        ("releasenotes/notes/a.yaml", "---\nfixes:\n  - |\n    %s\n\n    More about it here.\n"),
+    ],
+)
+def test_a_changelog_fragment_gives_only_its_prose(path, fragment):
+    entry = "Slow mirrors get a longer timeout."
+    files = changed("a.py", "A = 1\n", "A = 2\n"), changed(path, None, fragment % entry)
+    assert describe(context_of(*files), "Raise a limit").text.partition("\n")[0] == entry
+
+
+def test_a_changelog_entry_keeps_its_references_readable():
+    entry = "- Fix completion broken by :pr:`31`. :issue:`35`\n  {pr}`36`\n"
+    files = changed("a.py", "A = 1\n", "A = 2\n"), changed("CHANGES.rst", "x\n", f"x\n{entry}")
+    assert describe(context_of(*files), "Backport").text.startswith(
+        "Fix completion broken by `#31`.\n"
+    )
+
+
+@pytest.mark.parametrize(
+    ("label", "expected"),
+    [
+        ("Issue:", [["the check for a leading zero, which rejects octal, ignores an overflow."]]),
+        ("See: #12,", []),
+    ],
+)
+def test_a_wrapped_sentence_stays_or_goes_whole(label, expected):
+    message = f"{label} the check for a leading zero, which rejects octal,\nignores an overflow."
+    assert paragraphs(message) == expected
+
+
+def test_one_edit_in_many_files_is_quoted_once():
+    files = [changed(f"{name}.html", "<p>\n<b>2025</b>\n", "<p>\n<b>2026</b>\n") for name in "abcd"]
+    assert "`<b>2025</b>`" in describe(context_of(*files), "Update the year").text
+
+
+@pytest.mark.parametrize(
+    ("path", "before", "after", "unsaid"),
+    [
+        ("CHANGES.md", "# Next\n", "# Next\n- Fix a leak when jobs fail\n", "^Fix a leak"),
+        (
+            "ci.yml",
+            "matrix:\n  a: 1\n",
+            "matrix:\n  a: 1\n  exclude:\n    - os: mac\n",
+            "Adds `- os",
+        ),
+        ("a.py", 'S = f(\n"""x\n""")\n', 'S = f(\n"""x\nif (-not $r) { return }\n""")\n', "early"),
+        (
+            "a.rs",
+            "use std::{\n    env,\n};\n",
+            "use std::{\n    env,\n    sync::Arc,\n};\n",
+            "Adds `sync",
+        ),
+    ],
+)
+def test_a_line_is_not_told_apart_from_what_gives_it_meaning(path, before, after, unsaid):
+    assert not re.search(unsaid, text_of(changed(path, before, after)))
+
+
+def test_namesakes_in_two_files_are_told_apart():
+    source = "def tables(name):\n%s    return query(name)\n"
+    guards = {"a.py": "raise ValueError", "b.py": "return None"}
+    files = [
+        changed(path, source % "", source % f"    if name is None:\n        {guard}\n")
+        for path, guard in guards.items()
+    ]
+    assert "`a.py:tables` now raises" in describe(context_of(*files), "Guard").text
 
 
 def test_a_docstring_that_opens_above_the_hunk_is_not_code():

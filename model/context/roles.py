@@ -57,7 +57,8 @@ _REQUIREMENTS = re.compile(
     r"(?:^|/)(?:[\w.-]{0,80}(?:requirements|constraints)[\w.-]{0,80}|requirements/[\w.-]+)"
     r"\.(?:txt|in)$"
 )
-_PROSE = {".md", ".mdx", ".markdown", ".rst", ".txt", ".adoc", ".rdoc", ".texi", ".pod", ".org"}
+_MARKDOWN = {".md", ".mdx", ".markdown", ".qmd"}
+_PROSE = {*_MARKDOWN, ".rst", ".txt", ".adoc", ".rdoc", ".texi", ".pod", ".org"}
 _IMAGES = {".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".pdf"}
 _NEWS_SUFFIXES = {"", ".yml", ".yaml", ".feature", ".bugfix", ".doc", ".removal", ".misc"}
 _SETTINGS = re.compile(

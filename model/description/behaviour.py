@@ -147,7 +147,7 @@ def _sentence(clauses: list[Clause], regions: list[Region]) -> str:
     places, is_plural = _places(regions)
     if not _ACTS.match(clauses[0].text):
         text = _joined(clauses)
-        if len(clauses) > 1 or text.endswith("condition"):
+        if len(clauses) > 1 or text.endswith("condition") or text.startswith("adds a branch"):
             return f"In {places}, {text}"
         bare = re.fullmatch(r"(adds|removes) (?:`[^`]+`(?:, | and )?)+", text)
         link = "in" if not bare else "to" if bare[1] == "adds" else "from"

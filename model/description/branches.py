@@ -16,6 +16,9 @@ from patchexplainer.model.description.statements import Statement
 _CASE = re.compile(r"case (\"[^\"]{1,40}\"|'[^']{1,40}'|[A-Z][\w.]{1,60}):")
 _RAISE = re.compile(r"(raise|throw)(?: new)? ([A-Z][\w.:]*+)")
 _ERROR = re.compile(r"return (?:.{0,40}, )?(?:Err\(|[\w.]*Err(?:or)?f?\(|errors\.New\(|err$)")
+_CONDITIONAL = re.compile(
+    r"^(?:\} ?)?(?:if|else|elsif|elif|unless|case|when|except|catch|rescue)\b|^\w+\(\w*\) =>$"
+)
 _CATCH = re.compile(
     r"(?:\} ?)?(?:except|rescue|catch) ?\(?(?:final )?"
     r"\\?([A-Z]\w*+(?:(?:\.|::)\w++)*+)(?:$|[ ):](?!\|))"
@@ -34,6 +37,8 @@ def branch_clause(statement: Statement, region: Region) -> Clause | None:
     condition = condition_of(statement)
     if not is_telling(condition) or statement.tokens[0] == "while":
         return None
+    if region.file.path.endswith(".py") and ":" not in statement.tokens:
+        return None  # another language, in a string
     if any(condition in old.text for old in region.before):
         return None
     undone = (old for old, new in region.edited if not new.is_check)
@@ -44,23 +49,27 @@ def branch_clause(statement: Statement, region: Region) -> Clause | None:
         return None  # it holds only where a new check before it fails
     # A condition is misleading without the new ones around it, and more than two are unreadable.
     outer = list(new_blocks_around(statement, region))
-    if outer and not (len(outer) == 1 and _can_join(outer[0], statement)):
+    is_first = len(outer) == 1 and statement.line <= outer[0].last + 2
+    if outer and not (is_first and _can_join(outer[0], statement)):
         return None
     block = _block(statement, condition, region.after)
     is_inverted = "unless" in statement.tokens
     tests = " and ".join(code(condition_of(each)) for each in (*outer, statement))
     when = f"{'unless' if is_inverted else 'if'} {tests}"
+    # Within an old condition, the function as a whole does not do so.
+    around = (each for each in _blocks_around(statement, region) if each not in outer)
+    branch = "adds a branch that " * any(_CONDITIONAL.search(each.text) for each in around)
     if outcome := _outcome(block, condition):
-        return Clause(f"{outcome} {when}", 1.0)
+        return Clause(f"{branch}{outcome} {when}", 1.0)
     if len(block) == 1 and len(block[0]) <= 70 and not block[0].startswith(("if", "for")):
         was, now = (sum(s.text == block[0] for s in side) for side in (region.before, region.after))
         if not (is_inverted or outer) and was >= max(now, 1):
             return Clause(f"puts {code(block[0])} under the condition {code(condition)}", 0.85)
         action = block[0].removeprefix("_ = ")
         if (target := assignment_of(action)) and action.startswith(f"{target[0]} = "):
-            return Clause(f"sets {code(target[0])} to {code(target[1])} {when}", 0.7)
+            return Clause(f"{branch}sets {code(target[0])} to {code(target[1])} {when}", 0.7)
         if re.match(r"(?:await )?[\w.]+\(", action):
-            return Clause(f"calls {code(action)} {when}", 0.7)
+            return Clause(f"{branch}calls {code(action)} {when}", 0.7)
     return None if outer else Clause(f"adds a check for {code(condition)}", 0.6)
 
 
@@ -121,10 +130,15 @@ def _outcome(block: list[str], condition: str) -> str:
 
 def new_blocks_around(statement: Statement, region: Region) -> Iterator[Statement]:
     """The added or edited statements that open the blocks in which this one stands."""
+    for earlier in _blocks_around(statement, region):
+        is_edited = condition_of(earlier) and any(new == earlier for _, new in region.edited)
+        if (is_edited or earlier in region.added) and earlier.text[0] != "#":
+            yield earlier
+
+
+def _blocks_around(statement: Statement, region: Region) -> Iterator[Statement]:
     indent = statement.indent
     for earlier in reversed(region.after):
         if earlier.line < statement.line and earlier.indent < indent and earlier.text != "{":
             indent = earlier.indent
-            is_edited = condition_of(earlier) and any(new == earlier for _, new in region.edited)
-            if (is_edited or earlier in region.added) and earlier.text[0] != "#":
-                yield earlier
+            yield earlier

@@ -27,10 +27,13 @@ from patchexplainer.model.description.statements import TOKEN, Statement
 _MOST = 60
 _SAME_START = 20  # characters, after which one statement is a rewording of the other
 # Lines that mean nothing alone: the rest of a chain, a loop's head, a bare keyword or value.
-_PIECE = re.compile(r"[|.]|#\[(?:\w+::)?(?:test|cfg)|.*:$|_ \S+ = |(?:for|foreach|while) ?\(")
+_PIECE = re.compile(
+    r"[|.]|#\[(?:\w+::)?(?:test|cfg)|.*:$|_ \S+ = |(?:for|foreach|while) ?\(|template ?<"
+)
 _BARE = re.compile(r"(?i)(?:(?:return|break|continue|next|true|false|nil|null|none|\d++) ?)+")
 _KEYWORD = re.compile(r"(?i)if|elif|elsif|else|true|false|nil|null|none")
 _GO_TYPED = re.compile(r"((?:var |const )?+(?!(?:if|for|type) )\w++) ([\w.*\[\]]++)( = .+)")
+_IMPORTED = re.compile(r"[A-Za-z_](?:[\w{}*]|::|, )*+")
 _SCRIPT = re.compile(r"(?:\.(?:sh|bash|mk|am)|Makefile)$")
 _EXIT = frozenset(["return", "raise", "throw", "continue", "next", "break"])
 _NOT_CALLS = frozenset(
@@ -185,6 +188,8 @@ def _lost_check(statement: Statement, region: Region, around: Surroundings) -> C
     last_name = re.findall(r"[A-Za-z_]\w{2,}", condition)[-1:]
     if remaining.intersection(last_name) or not _is_foreign(condition, around.gained):
         return None
+    if "if" in around.gained and len(re.findall(r"[A-Za-z_]\w*", condition)) == 1:
+        return None  # a new check may be this one, with its one name changed
     if _lost_its_block(statement, condition, region, around):
         return None  # it would read as if the block now always ran
     return Clause(f"removes the check {code(condition)}", 0.7)
@@ -201,8 +206,8 @@ def _lost_its_block(check: Statement, condition: str, region: Region, around: Su
 
 
 def _is_quotable(statement: Statement, region: Region) -> bool:
-    # A lone name outside any definition is one item of a wrapped import.
-    is_import = not region.scope and statement.text.isidentifier()
+    # Bare names outside any definition are items of a wrapped import.
+    is_import = not region.scope and bool(_IMPORTED.fullmatch(statement.text))
     is_dotfile = region.file.role == "config" and statement.text.startswith(".")
     is_piece = not statement.is_whole or (_PIECE.match(statement.text) and not is_dotfile)
     # A line of a new handler would read as if it always ran.
@@ -218,6 +223,8 @@ def _quotes(
     line = added[0].line if len(added) == 1 else 0  # a comment above one is not about the rest
     if any(len(statement.text) > LONGEST_QUOTE for statement in (*added, *removed)):
         return  # the short statement beside a long one is seldom the point
+    if region.file.role == "config" and any(s.text.endswith(":") for s in (*added, *removed)):
+        return  # entries can mean the opposite without their key, as under `exclude`
     if any(map(is_definition, (*added, *removed))):
         return  # the lines belong to a function that the parser did not see
     if len(gained) == len(lost) == 1 and region.size == 2:

@@ -27,6 +27,7 @@ from patchexplainer.model.description.regions import changed_lines, read_regions
 from patchexplainer.model.description.remarks import comment_points
 from patchexplainer.model.description.sentences import gives_reason
 from patchexplainer.model.description.steps import main_steps
+from patchexplainer.model.description.verbatim import verbatim_points
 from patchexplainer.model.records import Context, Description, Fact, FileContext
 from patchexplainer.model.titles.subjects import is_informative, own_commits
 
@@ -102,3 +103,4 @@ def _diff_points(context: Context, code: Sequence[FileContext]) -> Iterator[Poin
     documents = [file for file in context.files if file.role == "docs" or is_log]
     yield from document_points(documents, main=all(file.role != "source" for file in code))
     yield from file_points(context)
+    yield from verbatim_points(context.files)

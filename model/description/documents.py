@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from patchexplainer.model.context.roles import is_prose
 from patchexplainer.model.description.markup import plain
+from patchexplainer.model.description.messages import stands_alone
 from patchexplainer.model.description.points import (
     BEHAVIOUR,
     MINOR,
@@ -122,12 +123,15 @@ def _new_statement(file: FileContext) -> str:
         lines = [line.removeprefix(">") for line in side(hunk, "+")]
         text = "\n".join(["```", *lines] if _starts_in_fence(lines) else lines)
         text = re.sub(r"```.*?(?:```|\Z)", "\n\n", text, flags=re.DOTALL)
+        text = re.sub(r"(?m)^[ \t]*(?:::|!!! |\[![A-Z]+\]).*", "", text)  # what opens a callout
         for paragraph in re.split(rf"\n\s*\n|\n\s*{_MARKER}", text)[:20]:
             if paragraph.lstrip().startswith("**"):
                 break  # a bold label, and the fragments that it introduces
             if re.search(r"^\s*(?:[|#<]|\.\. |:\w)|!\[", paragraph, re.MULTILINE):
                 continue
-            for sentence in sentences(plain(_unbulleted(paragraph))):
+            for written in sentences(plain(_unbulleted(paragraph))):
+                # The example that a colon announces is seldom needed to follow the sentence.
+                sentence = re.sub(r":$", ".", written) if _is_whole(written[:-1]) else written
                 whole = (
                     re.match(r"[A-Z`]", sentence)
                     and not leans_back(sentence)
@@ -138,8 +142,15 @@ def _new_statement(file: FileContext) -> str:
     return ""
 
 
+def _is_whole(sentence: str) -> bool:
+    announces = re.search(
+        r"(?i)\b(?:example|like|such|this|these|so|run|use|using)\b", sentence[-25:]
+    )
+    return stands_alone(sentence) and not announces
+
+
 def _unbulleted(text: str) -> str:
-    return re.sub(f"^{_MARKER}", "", text.strip())
+    return re.sub(rf"^{_MARKER}(?:\[[ xX]\] )?", "", text.strip())
 
 
 def _lone_line(file: FileContext) -> str:

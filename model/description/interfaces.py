@@ -28,6 +28,7 @@ _CONTAINERS = ("class", "module", "namespace")
 _MODIFIERS = frozenset(["public", "pub", "protected", "private", "internal", "static", "async"])
 _DEFINERS = frozenset(["def", "fn", "func", "function", "fun"])
 _RECEIVER = re.compile(r"(?<=^func \()\w+ ")  # its name is nothing to a caller
+_HEAD = re.compile(r"(?:pub\([\w :]*\)|[^(])*")  # what comes before the parameters
 _VALUES = ("constant", "variable", "macro")
 
 
@@ -65,7 +66,14 @@ def _removal(removed: list[Fact], added: list[Fact]) -> str:
     if len(heirs) > 1:
         words = stems(" ".join(fact.name for fact in removed))
         heirs = [fact for fact in heirs if len(stems(fact.name) & words) >= 2]
-    return f"Removes {_listed(removed)}" + (f", and adds {_listed(heirs)}." if heirs else ".")
+    if heirs:
+        return f"Removes {_listed(removed)}, and adds {_listed(heirs)}."
+    # A plain word could be anything, in any file.
+    is_bare = all(
+        not fact.owner and fact.name.isalpha() and fact.name.islower() for fact in removed
+    )
+    paths = names((short_path(fact.path) for fact in removed), 1, "other files")
+    return f"Removes {_listed(removed)}{f' from {paths}' * is_bare}."
 
 
 def outermost(facts: Sequence[Fact], kind: str) -> list[Fact]:
@@ -143,8 +151,9 @@ def _listed(facts: list[Fact]) -> str:
     kinds = {fact.what for fact in facts}
     noun = f"the {plural(facts[0].what, len(facts))} " if len(kinds) == 1 and facts[0].what else ""
     if len(facts) > 1 and len({fact.owner for fact in facts}) == 1 and facts[0].owner:
-        return f"{noun}{names(fact.name for fact in facts)} in {code(facts[0].owner)}"
-    return (noun + "of " if kinds == {"constructor"} else noun) + names(map(_full, facts))
+        return f"{noun}{names((f.name for f in facts), 3, 'others')} in {code(facts[0].owner)}"
+    listed = names(map(_full, facts), 3, "others")  # a count would miss what was not parsed
+    return (noun + "of " if kinds == {"constructor"} else noun) + listed
 
 
 def _full(fact: Fact, name: str = "") -> str:
@@ -162,7 +171,7 @@ def _signatures(facts: list[Fact], public: bool) -> Iterator[Point]:
         # What a constructor is handed mostly serves an edit elsewhere, which says more.
         weight -= 18 * builders.issuperset(changed)
         weight -= 40 * start.startswith("Changes the signature") + 12 * start.endswith("type of")
-        yield Point(f"{start} {names(changed, 2)}{end}.", weight)
+        yield Point(f"{start} {names(changed, 2, 'others')}{end}.", weight)
 
 
 def _signature_change(fact: Fact) -> tuple[str, str]:
@@ -180,10 +189,14 @@ def _signature_change(fact: Fact) -> tuple[str, str]:
     before, after = (_result(signature, fact.name) for signature in (fact.old, fact.new))
     if before and after and before != after and len(before + after) <= 100:
         return "Changes the return type of", f" from {code(before)} to {code(after)}"
-    heads = [set(text.partition("(")[0].split()) for text in (fact.old, fact.new)]
-    if old == new and len(words := (heads[1] - heads[0]) & _MODIFIERS) == 1:
+    heads = [set(_HEAD.findall(text[:400])[0].split()) for text in (fact.old, fact.new)]
+    if old == new and len(words := _modifiers(heads[1] - heads[0])) == 1:
         return "Makes", f" {code(min(words))}"
     return "Changes the signature of", ""
+
+
+def _modifiers(words: set[str]) -> list[str]:
+    return [word for word in words if word in _MODIFIERS or re.fullmatch(r"pub\(\w+\)", word)]
 
 
 def _result(signature: str, name: str) -> str:

@@ -45,8 +45,9 @@ def dependency_points(facts: Sequence[Fact]) -> Iterator[Point]:
         if changed := [fact for fact in chosen if fact.old and fact.new and _verb(fact) == verb]:
             moves = [f"{_package(f)} from {_version(f.old)} to {_version(f.new)}" for f in changed]
             paths = [short_path(fact.path) for fact in changed]
+            listed = series(moves, 2 if len(moves[0]) > 70 else 3, "others")
             where = f" in {names(paths)}" if len(set(moves)) == 1 else ""
-            yield Point(f"{verb} {series(moves, 2 if len(moves[0]) > 70 else 3)}{where}.", weight)
+            yield Point(f"{verb} {listed}{where}.", weight)
     for verb, group in (
         ("Adds", [fact for fact in chosen if not fact.old]),
         ("Removes", [fact for fact in chosen if not fact.new]),

@@ -4,7 +4,10 @@ import re
 
 from patchexplainer.model.description.safe import split_code
 
-_ROLE = re.compile(r":[\w:+-]{1,40}:`[~!]?([^`<]{1,200}?)(?: ?<[^`>]{1,200}>)?`")
+_ROLE = re.compile(
+    r"(?::[\w:+-]{1,40}:|(?<!\S)\{[a-z:]{1,20}\})`[~!]?([^`<]{1,200}?)(?: ?<[^`>]{1,200}>)?`"
+)
+_TRACKED = re.compile(r"(?::(?:issue|pr|pull):|\{(?:issue|pr|pull)\})`#?(\d+)`")
 _STANDARD = re.compile(r":(rfc|pep):`(\d+)[^`]{0,60}`")
 _RST_LINK = re.compile(r"`([^`<]{1,200}?) ?<[^`>]{1,300}>`__?")
 _TAG = re.compile(r"</?(?:a|b|br|i|img|em|p|span|strong|sub|sup|details|summary)\b[^<>]{0,300}>")
@@ -17,6 +20,7 @@ _EMPHASIS = re.compile(r"(?<![\w*])(\*{1,2}|_(?!_))(?=\w)([^*_]{1,200})(?<=\S)\1
 
 def plain(text: str) -> str:
     text = _STANDARD.sub(lambda role: f"{role[1].upper()} {role[2]}", " ".join(text.split()))
+    text = _TRACKED.sub(r"#\1", text)
     text = _RST_LINK.sub(r"\1", _ROLE.sub(r"`\1`", text.replace("``\\-``", "`` to ``")))
     text = _LINK.sub(r"\1", _EMPTY_LINK.sub("", _IMAGE.sub("", text)))
     pieces = (

@@ -28,7 +28,7 @@ _POINTS_BACK = re.compile(
 )
 _LABEL = re.compile(
     r"^(?:motivation|problem|why|summary|reason|rationale|context|background|description|solution"
-    r"|root cause|modifications?|result):\s*",
+    r"|root cause|modifications?|result|(?:issue|bug|fix)(?=:(?: [^\d\s]+){6})):\s*",
     re.IGNORECASE,
 )
 _ANNOUNCING = frozenset(
@@ -146,7 +146,7 @@ def _blocks(message: str, template: str) -> Iterator[tuple[str, bool]]:
         r"(```|~~~).*?(?:\1|\Z)", "\n\n", without_comments(message)[:_LONGEST], flags=re.DOTALL
     )
     block: list[str] = []
-    is_item = False
+    is_item = is_cut = False
     for line in (*own_words(text, template).splitlines(), ""):
         bare = _LABEL.sub("", line.strip())
         item = _ITEM.match(bare)
@@ -154,6 +154,9 @@ def _blocks(message: str, template: str) -> Iterator[tuple[str, bool]]:
         continues = block and not block[-1].endswith((".", ":")) and not _SIGNATURE.match(bare)
         apart = bare[:2] in ("> ", "| ", "$ ") or _TRAILER.match(bare)
         skipped = not bare or listing or (apart and not (continues and bare[0].islower()))
+        # The rest of a sentence goes with its start.
+        skipped = skipped or (is_cut and bare[0].islower())
+        is_cut = bool(skipped and bare) and not (listing or bare.endswith("."))
         if block and (item or skipped):
             yield re.sub(r"(?<=[a-z]-)\n", "", "\n".join(block)).replace("\n", " "), is_item
             block = []

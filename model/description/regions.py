@@ -31,12 +31,14 @@ class Region:
     edited: list[tuple[Statement, Statement]]
     old_comments: list[Comment]  # those that changed
     new_comments: list[Comment]
+    has_namesake: bool = False  # another changed file has a definition of this name
 
     @property
     def place(self) -> str:
         if " " in self.scope or not self.scope:  # a test that is named by a sentence
             return short_path(self.file.path)
-        return ".".join(dict.fromkeys(self.scope.split(".")[-2:]))
+        name = ".".join(dict.fromkeys(self.scope.split(".")[-2:]))
+        return f"{short_path(self.file.path)}:{name}" if self.has_namesake else name
 
     @property
     def size(self) -> int:
@@ -58,7 +60,8 @@ def read_regions(files: Iterable[FileContext]) -> list[Region]:
         old, new = _read(file, "-"), _read(file, "+")
         for scope in {**new, **old}:
             regions.append(_region(file, scope, old.get(scope, ([], [])), new.get(scope, ([], []))))
-    return regions
+    scopes = Counter(region.scope for region in regions if region.size)
+    return [replace(region, has_namesake=scopes[region.scope] > 1) for region in regions]
 
 
 def side(hunk: Hunk, sign: str) -> list[str]:

@@ -89,7 +89,9 @@ def read_side(path: str, lines: Sequence[str], start: int) -> tuple[list[Stateme
             code_lines.append((number, text))
         if remark is None:
             continue
-        joins = comments and comments[-1][1] == number - 1 and not text.strip()
+        # A comment that trails code neither continues one nor is continued.
+        is_apart = any(line >= number - 1 for line, _ in code_lines[-1:])
+        joins = comments and comments[-1][1] == number - 1 and not is_apart
         gathered = comments.pop()[0] if joins else []
         gathered.append(remark.strip())
         comments.append((gathered, number))
