@@ -57,6 +57,17 @@ def test_a_failing_test_yields_to_its_fix(suggest, first):
     assert found.text == "fix: evict expired entries"
 
 
+def test_an_empty_commit_does_not_open_the_branch(repo, suggest):
+    repo.git("commit", "-q", "--allow-empty", "-m", "Initial plan")
+    found = suggest(("Stop running out of memory overnight", code(EVICT)), ("More tests", TESTS))
+    assert found.text == "Stop running out of memory overnight"
+
+
+def test_a_subject_does_not_speak_of_its_commit(suggest):
+    found = suggest(("This commit adds eviction of expired entries", code(EVICT)))
+    assert found.text == "Add eviction of expired entries"
+
+
 def test_a_change_to_tests_does_not_yield_to_a_small_step(suggest):
     found = suggest(
         ("Add tests for eviction", TESTS | code(EVICT)),

@@ -124,7 +124,9 @@ def is_scoped_elsewhere(account: Account, evidence: Evidence) -> bool:
 
 
 def _written(evidence: Evidence) -> tuple[Commit, ...]:
-    return tuple(commit for commit in evidence.context.words.commits if not commit.merge)
+    """Without merges, and without the empty commits that only open a pull request."""
+    commits = evidence.context.words.commits
+    return tuple(c for c in commits if not c.merge and (c.added, c.removed) != (0, 0))
 
 
 def _support(subject: str, evidence: Evidence) -> float:

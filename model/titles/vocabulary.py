@@ -39,6 +39,7 @@ CLAIMS = _group(
     "deprecate deprecated breaking revert compatibility warning build compilation broken"
 )
 
+_ITSELF = re.compile(r"^This (?:commit|change|patch|PR) ([a-z])")
 _PAST = re.compile(r"[A-Za-z]{3,}(?:ed|s|ing)")
 _IMPERATIVES = {
     stem(verb): verb
@@ -100,8 +101,8 @@ def content(text: str) -> list[str]:
 
 
 def imperative(text: str) -> str:
-    """`Fixed x` and `Adds x` as `Fix x` and `Add x`."""
-    first, _, rest = text.partition(" ")
+    """`Fixed x` and `This commit adds x` as `Fix x` and `Add x`."""
+    first, _, rest = _ITSELF.sub(lambda match: match[1].upper(), text).partition(" ")
     verb = _IMPERATIVES.get(stem(first)) if _PAST.fullmatch(first) else None
     if verb is None or not rest or re.match(r"(?:to|for|in|of|from|and)\b", rest):
         return text
