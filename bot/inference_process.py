@@ -18,8 +18,6 @@ def main() -> None:
     # A service manager signals every process at once, and the worker still has jobs to finish.
     signal.signal(signal.SIGTERM, signal.SIG_IGN)
     os.nice(5)  # GitHub waits for the receiver; nobody waits for one more second here
-    # This process shares its cores. A thread that spins for its partner then only keeps it waiting.
-    os.environ.setdefault("GOMP_SPINCOUNT", "2000")
     start_logging()
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # whatever a library prints must not land among the replies

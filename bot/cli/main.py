@@ -1,5 +1,6 @@
 """The entry point. Commands are imported by name on use, so that `--help` answers at once."""
 
+import os
 import sys
 from importlib import import_module
 
@@ -47,6 +48,8 @@ def cli() -> None:
 
 
 def main() -> None:
+    # On a busy machine, a model's thread that spins for its partner only keeps it waiting.
+    os.environ.setdefault("GOMP_SPINCOUNT", "2000")
     try:
         sys.exit(cli(prog_name="patchexplainer", standalone_mode=False))
     except click.exceptions.NoArgsIsHelpError as error:
