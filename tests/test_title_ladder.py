@@ -139,6 +139,11 @@ def test_the_model_may_condense_but_not_reverse():
     assert title(context, "Keep expired entries").text.startswith("Do not keep")
 
 
+def test_a_name_is_not_condensed_to_its_punctuation():
+    subject = "Filter expired entries in $cache()"
+    assert title(change(commits=[subject]), "Filter expired entries in ()").text == subject
+
+
 def test_false_drafts_fall_back_to_the_facts():
     found = title(change(REMOVES_EVICT, title="wip"), "Add evict_expired", "Remove `purge_all`")
     assert (found.text, found.source) == ("Remove evict_expired function", "facts")

@@ -18,6 +18,8 @@ def reworded(candidate: Candidate, subject: str, evidence: Evidence) -> str:
     text = split_title(candidate.text)[1]
     if not candidate.complete or _polarity(text) != _polarity(subject) or fault(text, evidence):
         return ""
+    if any(not re.search(r"\w", word) and word not in subject.split() for word in text.split()):
+        return ""  # only the punctuation of a name is left
     own, theirs = stems(text), stems(subject)
     if own == theirs and subject.count("`") > text.count("`"):
         return subject
