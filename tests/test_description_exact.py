@@ -314,6 +314,25 @@ def test_one_edit_in_many_files_is_quoted_once():
 @pytest.mark.parametrize(
     ("path", "before", "after", "unsaid"),
     [
+        ("a.bat", "set CP=lib\n\n@rem Run\n", "set CP=\n\n@rem Run\n", "@rem"),
+        (
+            "a.props",
+            '<P Include="A" Version="1.0" />\n',
+            '<P Include="A" Version="2.0" />\n',
+            "`Include`",
+        ),
+        (
+            "a.ts",
+            "interface A {\n  id: string\n}\n",
+            "interface A {\n  id: string\n  jwt?: {\n    claims: string\n  }\n}\n",
+            "claims",
+        ),
+        (
+            "a.rb",
+            "def f(k)\n  case k.downcase\n  when 1 then go\n  end\nend\n",
+            "def f(k)\n  key = k.downcase\n  case key\n  when 1 then go\n  end\nend\n",
+            "[Rr]eplaces",
+        ),
         ("CHANGES.md", "# Next\n", "# Next\n- Fix a leak when jobs fail\n", "^Fix a leak"),
         (
             "ci.yml",

@@ -42,6 +42,8 @@ def test_a_true_title_passes(files, text):
         (RENAME, "Rename find_entry to lookup", "swaps"),
         (SWAP, "Use get instead of peek", "swaps"),
         (SWAP, "Replace peek with get", "swaps"),
+        ({"requirements.txt": ("httpx==0.26.1\nrich\n", "rich\n")}, "Bump `httpx`", "removes"),
+        (ADDS_EVICT, "Add evict expired evict_expired", "repeats itself"),
         (BUMP, "Bump httpx to 0.28.0", "gives 0.28.0"),
         (BUMP, "Bump httpx from 0.27.0 to 0.26.1", "versions"),
         (ADDS_EVICT, "Fix a memory leak in the cache", "reason"),

@@ -102,7 +102,11 @@ def _resigned(old: Definition, new: Definition) -> bool:
 
 def _shape(definition: Definition) -> str:
     """The header without what a formatter may change."""
-    words = (definition.version.text(token) for token in header(definition))
+    # The name of a Go method's receiver is nothing to a caller.
+    receiver = definition.node.child_by_field_name("receiver")
+    within = range(receiver.start_byte, receiver.end_byte) if receiver else range(0)
+    tokens = (t for t in header(definition) if t.type != "identifier" or t.start_byte not in within)
+    words = map(definition.version.text, tokens)
     skipped = ("(", ")", ",", ";", "function", "=>", "=")
     return " ".join(word for word in words if word not in skipped).replace("'", '"')
 

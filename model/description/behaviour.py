@@ -130,7 +130,7 @@ def _remarked(region: Region, shown: list[Clause], share: float) -> Point | None
         return None
     place, strength = code(region.place), shown[0].strength if shown else 0
     # In rewritten code, a new comment may well describe what the old code did too.
-    is_new = len(region.removed) + len(region.edited) <= 2 and region.size <= 15
+    is_new = not region.removed and len(region.edited) <= 1 and region.size <= 15
     if is_new and region.scope and (aim := infinitive(remark)):
         return Point(f"Changes {place} {prose(aim)}", 4, FROM_COMMENTS, edit=aim)
     # A clause about settings can gather lines from all over the file.
@@ -174,7 +174,8 @@ def _places(regions: list[Region]) -> tuple[str, bool]:
     """Their names, and whether there are several."""
     paths = [short_path(path) for path in dict.fromkeys(region.file.path for region in regions)]
     places = list(dict.fromkeys(region.place for region in regions))
-    if len(places) <= 3:
+    # A definition is no second place beside the file that it is in.
+    if len(places) <= 3 and (len(places) == 1 or len(paths) > 1 or paths[0] not in places):
         return names(places), len(places) > 1
     return names(paths, 2, "other files"), len(paths) > 1
 

@@ -147,7 +147,12 @@ def _edit(old: Statement, new: Statement, region: Region, around: Surroundings) 
     if region.file.path.endswith(".go"):
         old, new = _without_go_type(old, new)
     # Among other edits, a negated condition mostly comes with its branches exchanged.
-    return None if region.size > 1 and is_negation(old, new) else describe_edit(old, new)
+    if region.size > 1 and is_negation(old, new):
+        return None
+    clause = describe_edit(old, new)
+    # Where the lines around it come or go, what seems lost may only have moved into them.
+    is_amid = any(s.run in (old.run, new.run) for s in (*region.added, *region.removed))
+    return None if clause and is_amid and clause.text.startswith(("replaces", "drops")) else clause
 
 
 def _without_go_type(old: Statement, new: Statement) -> tuple[Statement, Statement]:
@@ -225,6 +230,10 @@ def _quotes(
         return  # the short statement beside a long one is seldom the point
     if region.file.role == "config" and any(s.text.endswith(":") for s in (*added, *removed)):
         return  # entries can mean the opposite without their key, as under `exclude`
+    known = {s.tokens for s in (*region.before, *(new for _, new in region.edited))}
+    fresh = (statement for statement in region.after if statement.tokens not in known)
+    if not all(statement.is_whole or statement.is_trivial for statement in (*fresh, *removed)):
+        return  # the others may stand inside it
     if any(map(is_definition, (*added, *removed))):
         return  # the lines belong to a function that the parser did not see
     if len(gained) == len(lost) == 1 and region.size == 2:

@@ -27,7 +27,6 @@ from patchexplainer.model.records import Fact
 _CONTAINERS = ("class", "module", "namespace")
 _MODIFIERS = frozenset(["public", "pub", "protected", "private", "internal", "static", "async"])
 _DEFINERS = frozenset(["def", "fn", "func", "function", "fun"])
-_RECEIVER = re.compile(r"(?<=^func \()\w+ ")  # its name is nothing to a caller
 _HEAD = re.compile(r"(?:pub\([\w :]*\)|[^(])*")  # what comes before the parameters
 _VALUES = ("constant", "variable", "macro")
 
@@ -163,8 +162,7 @@ def _full(fact: Fact, name: str = "") -> str:
 def _signatures(facts: list[Fact], public: bool) -> Iterator[Point]:
     changes: dict[tuple[str, str], list[str]] = {}
     for fact in facts[:200]:
-        if _RECEIVER.sub("", fact.old) != _RECEIVER.sub("", fact.new):
-            changes.setdefault(_signature_change(fact), []).append(_full(fact))
+        changes.setdefault(_signature_change(fact), []).append(_full(fact))
     builders = {_full(fact) for fact in facts if fact.what == "constructor"}
     for rank, ((start, end), changed) in enumerate(list(changes.items())[:3]):
         weight = INTERFACE - 2 - 12 * rank if public else DETAIL + 2 - 6 * rank

@@ -38,7 +38,7 @@ class Region:
         if " " in self.scope or not self.scope:  # a test that is named by a sentence
             return short_path(self.file.path)
         name = ".".join(dict.fromkeys(self.scope.split(".")[-2:]))
-        return f"{short_path(self.file.path)}:{name}" if self.has_namesake else name
+        return f"{self.file.path}:{name}" if self.has_namesake else name
 
     @property
     def size(self) -> int:

@@ -135,7 +135,7 @@ def _comment_change(region: Region, statements: list[Statement]) -> tuple[str, b
     if not lost and (named := [span for span in spans if span not in " ".join(olds)]):
         return f"Documents {names(named, 3, 'more')} in {_PLACE}.", False, subject
     if lost and not (gained or region.size):
-        return f"Removes comment lines from {_PLACE}.", False, ""
+        return f"Removes comments from {_PLACE}.", False, ""
     # Documentation may hold examples that run, which are more than comments.
     noun = "documentation" if any(c.is_doc for c in region.new_comments) else "comments"
     return (f"Edits the {noun} of {_PLACE}.", False, subject) if lost or gained else None

@@ -132,7 +132,9 @@ def _differing_segments(old: str, new: str) -> tuple[str, str]:
 
 def assignment_of(text: str) -> tuple[str, str] | None:
     match = _DEFINE.fullmatch(text) or _ASSIGNMENT.fullmatch(text[:300])
-    if not match or text.startswith(("if ", "for ", "return ", "case ", "while ", "else", "def ")):
+    if not match or text.startswith(
+        ("if ", "for ", "return ", "case ", "while ", "else", "def ", "<")
+    ):
         return None
     if _COMMAND.search(text):
         return None

@@ -176,7 +176,10 @@ def _join(lines: list[tuple[int, str]], *, is_code: bool) -> Iterator[Statement]
         following = tokenized[index + 1][0] if index + 1 < len(lines) else ""
         opens_block = tokens[-1] == "{" or tokens in (["import", "("], ["const", "("], ["var", "("])
         led_on = is_code and following in _LEADS_ON and tokens[-1] not in (",", ";")
-        goes_on = depth > 0 or led_on or tokens[-1] in _TRAILS_ON or lines[index][1].endswith(" ?")
+        trails_on = tokens[-1] in _TRAILS_ON and (
+            is_code or tokens[-1] != "="
+        )  # or a value is empty
+        goes_on = depth > 0 or led_on or trails_on or lines[index][1].endswith(" ?")
         if following and goes_on and not opens_block and index - start < _MOST_LINES:
             continue
         text = "\n".join(" ".join(line.split()) for _, line in lines[start : index + 1])

@@ -10,7 +10,7 @@ from rapidfuzz.distance import OSA
 from patchexplainer.model.context.secrets import redact
 from patchexplainer.model.titles import vocabulary as words
 from patchexplainer.model.titles.evidence import Bag, Evidence
-from patchexplainer.model.titles.parts import TICKET, overlap, split_title, stems
+from patchexplainer.model.titles.parts import TICKET, overlap, split_title, stem, stems
 
 _CODE = re.compile(
     r"`+([^`]+)`+|(?<![\w-])(--?[a-z][\w-]+|\w+(?:(?:\.|::|#)[A-Za-z_]\w+)+|\w+(?=\()"
@@ -124,6 +124,9 @@ def _loops(text: str, evidence: Evidence) -> str:
         return "repeats itself"
     if any(a == c and len(a) > 2 and len(b) < 5 for a, b, c in around):
         return "repeats itself"
+    roots = stems(text)
+    if any(roots[at : at + 2] == roots[at + 2 : at + 4] for at in range(len(roots) - 3)):
+        return "repeats itself"
     names = [token for token in tokens if len(token) > 5 and code_names(token)]
     return "repeats itself" if len(set(names)) < len(names) else ""
 
@@ -160,6 +163,17 @@ def _has_number(bag: Bag, number: str) -> bool:
 def _wrong_direction(text: str, evidence: Evidence) -> str:
     if is_reversed(text, evidence) and not _is_authors(text, evidence):
         return f"says {text.split()[0].lower()}, which the change does not do"
+    return ""
+
+
+def _bumps_what_goes(text: str, evidence: Evidence) -> str:
+    facts = [fact for fact in evidence.context.facts if fact.kind == "dependency"]
+    gone = {fact.name for fact in facts} - {fact.name for fact in facts if fact.new}
+    verb = words.opening_verb(text)
+    if (verb in words.BUMPS or verb == stem("update")) and gone.intersection(
+        text.replace("`", "").split()[1:2]
+    ):
+        return "updates a dependency that the change removes"
     return ""
 
 
@@ -237,6 +251,7 @@ _CHECKS: tuple[Callable[[str, Evidence], str], ...] = (
     _unknown_names,
     _unknown_numbers,
     _wrong_direction,
+    _bumps_what_goes,
     _wrong_swap,
     _lifted,
     _unsupported_reason,

@@ -185,7 +185,7 @@ def _where(files: Sequence[FileContext]) -> str:
     names = list(dict.fromkeys(map(_name, files)))
     folder = posixpath.commonpath([posixpath.dirname(file.path.lstrip("/")) for file in files])
     if len(files) > 2 and folder:
-        return f"{len(files)} files in `{'/'.join(folder.split('/')[-2:])[:_ROOM]}`"
+        return f"files in `{'/'.join(folder.split('/')[-2:])[:_ROOM]}`"
     return _listed(names, "file")
 
 
