@@ -97,6 +97,8 @@ def main(
         raise click.ClickException(f"the data set needs {wanted} examples")
     epochs, tokens = with_clusters(course, recipe, base)
     plan = plan_steps(epochs, size, recipe.seed, by_length=not on_cpu)
+    if on_cpu:
+        plan[0] = plan[0][:1]  # one example warms a CPU up
     loops = {
         f"transformers + peft, {name}": partial(plain_loop, base, recipe, processes.device, dtype)
         for name, dtype in (("float32", torch.float32), ("bfloat16", torch.bfloat16))
