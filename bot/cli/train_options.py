@@ -12,7 +12,13 @@ import click
 from patchexplainer.model.adapters import same_model
 from patchexplainer.model.choice import DEFAULT_MODEL, SHIPPED_ADAPTER
 from patchexplainer.model.manifest import Position
-from patchexplainer.model.training.recipe import PRESETS, Algorithm, Embedding, Recipe
+from patchexplainer.model.training.recipe import (
+    PRESETS,
+    USUAL_CLUSTERS,
+    Algorithm,
+    Embedding,
+    Recipe,
+)
 
 _DEFAULT = Recipe()
 _UNITS = {"s": 1, "m": 60, "h": 3600}
@@ -67,7 +73,11 @@ _OPTIONS = (
         "Train only the top N layers; 0 for all.  [default: 8 to continue the shipped adapter on "
         "a CPU, otherwise all]",
     ),
-    _setting("--clusters", click.IntRange(0, 1024), "Title clusters; 0 for none."),
+    _setting(
+        "--clusters",
+        click.IntRange(0, 1024),
+        f"Title clusters; 0 for none. Any other cluster option alone means {USUAL_CLUSTERS}.",
+    ),
     _setting("--cluster-weight", _share, "The cluster objective's share of the loss."),
     _setting("--cluster-position", click.Choice(get_args(Position)), "Relative to the title."),
     _setting("--cluster-algorithm", click.Choice(get_args(Algorithm)), "Algorithm.", "algorithm"),
@@ -96,6 +106,8 @@ def make_recipe(served_model: str | None, options: Mapping[str, Any]) -> Recipe:
         raise click.UsageError("a rate or weight must be a number")
     if adapter and from_base:
         raise click.UsageError("choose one of --adapter and --from-base")
+    if given.keys() & {"cluster_weight", "cluster_position", "algorithm", "embedding"}:
+        given.setdefault("clusters", USUAL_CLUSTERS)
     recipe = PRESETS[options["preset"]]
     if recipe.model == DEFAULT_MODEL and served_model:
         recipe = replace(recipe, model=served_model)

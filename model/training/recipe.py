@@ -11,6 +11,7 @@ from patchexplainer.model.manifest import Position
 Algorithm = Literal["kmeans", "gaussian", "agglomerative", "dbscan"]
 Embedding = Literal["tfidf", "neural"]
 
+USUAL_CLUSTERS = 32
 _FULL_BATCH = 48
 # A CPU sees a few thousand examples in all, and gets more from them in many small steps.
 _CPU_BATCH = 8
@@ -31,7 +32,7 @@ class Recipe:
     dropout: float = 0.0
     layers: int | None = None  # only so many learn, from the top; 0 is all
 
-    clusters: int = 32
+    clusters: int = 0  # no set-up of the second objective has measured better than none
     cluster_weight: float = 0.1  # the second objective's share of the loss
     cluster_position: Position = "after"
     algorithm: Algorithm = "kmeans"
@@ -71,11 +72,16 @@ PRESETS = {
         rank=8,
         modules=("q_proj", "v_proj"),
         dropout=0.05,
+        clusters=USUAL_CLUSTERS,
         cluster_weight=0.5,
         summary_weight=0.0,
         rate=1e-4,
     ),
     "codet5": Recipe(
-        model="Salesforce/codet5-base", start=None, cluster_weight=0.5, summary_weight=0.0
+        model="Salesforce/codet5-base",
+        start=None,
+        clusters=USUAL_CLUSTERS,
+        cluster_weight=0.5,
+        summary_weight=0.0,
     ),
 }
