@@ -62,7 +62,7 @@ def cross_validate(repositories: Sequence[str], changes: Sequence[Change]) -> No
     chosen = {"first that passes the rules": Counter(change[0][1] for change in changes)}
     for train, test in LeaveOneGroupOut().split(changes, groups=repositories):
         weights = fit([changes[index] for index in train])
-        for cost in (0.5, 1, 2, 3, 5):
+        for cost in (0.5, 1, 1.5, 2, 3):
             counts = chosen.setdefault(f"a wrong title costs {cost}", Counter())
             for index in test:
                 counts[max(changes[index], key=lambda d: worth(d[0], weights, cost))[1]] += 1
