@@ -29,7 +29,7 @@ class FastBackend:
         device = pick_device()
         dtype = pick_dtype(device)
         on_gpu = device.type == "cuda"
-        # On a CPU the batch, and in float32 the number of adapters, keep the process under 2 GB.
+        # On a CPU the batch, and in float32 the number of adapters, bound the memory.
         roomy = on_gpu or dtype == torch.bfloat16
         self.batch_size = 32 if on_gpu else 2 if roomy else 1
         self._fixes_steps = on_gpu if fixed_steps is None else fixed_steps

@@ -80,7 +80,7 @@ class Llama:
     def _load(self, file: Path, tied: bool) -> None:
         # Left on the mapped file: only the rows that are looked up take memory.
         self._embeddings = _read(file, "model.embed_tokens").to(self.like.device)
-        # A float32 copy of the head would take the default model past 2 GB.
+        # A float32 copy of the head would cost the default model another 190 MB.
         if not (tied and self._packs and self.like.dtype == torch.float32):
             name = "model.embed_tokens" if tied else "lm_head"
             self._weights["head"] = self._pack(_read(file, name))
