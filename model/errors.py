@@ -15,3 +15,7 @@ class SettingsError(PatchExplainerError):
 
 class ModelError(PatchExplainerError):
     """A model or adapter cannot be had, or the two do not belong together."""
+
+
+class OutageError(ModelError):
+    """A model cannot be had right now, and a later try may work."""

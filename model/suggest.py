@@ -1,35 +1,34 @@
 """From a Context to its Suggestion: the one path that every interface takes."""
 
-from collections.abc import Callable, Iterable, Iterator
+import logging
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import islice
 from pathlib import Path
-from typing import TypeVar
 
-from patchexplainer.model.adapters import check_adapter
-from patchexplainer.model.backends.load import load_backend
-from patchexplainer.model.backends.protocol import Backend
-from patchexplainer.model.choice import DEFAULT_MODEL, SHIPPED_ADAPTER, ModelChoice
-from patchexplainer.model.description.compose import describe
+from patchexplainer.model.backends.endpoint import EndpointBackend
+from patchexplainer.model.backends.protocol import Backend, Candidate
+from patchexplainer.model.backends.shared import Question
+from patchexplainer.model.choice import ModelChoice
+from patchexplainer.model.errors import ModelError, OutageError
 from patchexplainer.model.records import Context, Suggestion
-from patchexplainer.model.titles.ladder import Ladder, Title
+from patchexplainer.model.writers.builtin import BuiltinWriter
 
-_Item = TypeVar("_Item")
+_FELL_BACK = "the built-in model, because the configured endpoint did not answer"
+
+logger = logging.getLogger(__name__)
 
 
 class Suggester:
-    """Holds one model, loaded on first use. Use it from one thread at a time."""
+    """Holds one model, loaded on first use. Any number of threads may call it at once."""
 
     def __init__(self, choice: ModelChoice | None = None) -> None:
-        self._choice = choice or ModelChoice()
+        self._choice = choice = choice or ModelChoice()
         # With an endpoint, `model` is the server's, and the local model is only the fallback.
-        self._model = (not self._choice.endpoint and self._choice.model) or DEFAULT_MODEL
-        self._backend: Backend | None = None
+        self._builtin = BuiltinWriter(None if choice.endpoint else choice.model, choice.adapter)
+        self._writer = _EndpointWriter(choice) if choice.endpoint else self._builtin
 
     def load(self) -> Backend:
-        if self._backend is None:
-            self._backend = load_backend(self._choice, self._adapter(None))
-        return self._backend
+        return self._writer.load()
 
     def suggest(
         self, context: Context, *, adapter: Path | None = None, convention: str | None = None
@@ -44,56 +43,44 @@ class Suggester:
         convention: str | None = None,
     ) -> Iterator[Suggestion]:
         """Suggestions in order, computed in batches."""
-        adapter = self._adapter(adapter)
-        ladders = ((context, Ladder(context, convention)) for context in contexts)
-        # A title that the author got right needs no model, nor the time to load one.
-        for batch in self._batches(ladders, alone=lambda pair: bool(pair[1].settled)):
-            yield from self._finish(batch, adapter)
+        if self._choice.endpoint and self._choice.fallback:
+            return (self._with_fallback(context, adapter, convention) for context in contexts)
+        return self._writer.suggest_many(contexts, adapter=adapter, convention=convention)
 
     def draft_many(
         self, contexts: Iterable[Context], *, adapter: Path | None = None
     ) -> Iterator[str]:
         """The model's own greedy titles, unchecked. They are for measuring a model."""
-        adapter = self._adapter(adapter)
-        for batch in self._batches(contexts):
-            found = self.load().read(batch, adapter).titles([1] * len(batch))
-            yield from (candidates[0].text for candidates in found)
+        return self._writer.draft_many(contexts, adapter=adapter)
 
-    def _finish(
-        self, waiting: list[tuple[Context, Ladder]], adapter: Path | None
-    ) -> Iterator[Suggestion]:
-        titles = {ladder: ladder.settled for _, ladder in waiting if ladder.settled}
-        titles |= self._ask({lad: lad.question for _, lad in waiting if lad not in titles}, adapter)
-        parts = {
-            lad: question for lad, title in titles.items() if (question := lad.in_parts(title))
-        }
-        titles |= self._ask(parts, adapter)
-        for context, ladder in waiting:
-            title = titles[ladder]
-            description = describe(context, title.text)
-            yield Suggestion(
-                title.text, title.source, description, title.based_on, context.left_out
-            )
+    def _with_fallback(
+        self, context: Context, adapter: Path | None, convention: str | None
+    ) -> Suggestion:
+        try:
+            return next(self._writer.suggest_many([context], convention=convention))
+        except ModelError as error:
+            failure = str(error)
+        logger.warning("Using the built-in model, because %s.", failure)
+        try:
+            [made] = self._builtin.suggest_many([context], adapter=adapter, convention=convention)
+        except ModelError as error:
+            raise OutageError(f"{failure}; so did the built-in model: {error}") from error
+        return replace(made, based_on=(*made.based_on, _FELL_BACK))
 
-    def _ask(self, questions: dict[Ladder, Context], adapter: Path | None) -> dict[Ladder, Title]:
-        if not questions:
-            return {}
-        reading = self.load().read(list(questions.values()), adapter)
-        found = reading.titles([ladder.wanted for ladder in questions])
-        titles = {lad: lad.choose(each) for lad, each in zip(questions, found, strict=True)}
-        return {
-            lad: replace(t, based_on=(*t.based_on, *reading.notes)) for lad, t in titles.items()
-        }
 
-    def _batches(
-        self, items: Iterable[_Item], alone: Callable[[_Item], bool] = lambda _: False
-    ) -> Iterator[list[_Item]]:
-        remaining = iter(items)
-        for first in remaining:
-            yield [first, *islice(remaining, 0 if alone(first) else self.load().batch_size - 1)]
+class _EndpointWriter(BuiltinWriter):
+    """The same steps, with a server drafting the titles."""
 
-    def _adapter(self, adapter: Path | None) -> Path | None:
-        shipped = SHIPPED_ADAPTER if self._model == DEFAULT_MODEL else None
-        if adapter := adapter or self._choice.adapter or shipped:
-            check_adapter(adapter, self._model)
-        return adapter
+    def __init__(self, choice: ModelChoice) -> None:
+        super().__init__()
+        self._endpoint = EndpointBackend(choice, None)
+
+    def load(self) -> Backend:
+        return self._endpoint
+
+    def _titles(self, questions: Sequence[Question], adapter: Path | None) -> list[list[Candidate]]:
+        contexts, counts = zip(*questions, strict=True)
+        return self._endpoint.read(contexts, adapter).titles(counts)
+
+    def _batch_size(self, adapter: Path | None) -> int:
+        return 1

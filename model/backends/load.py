@@ -1,24 +1,15 @@
-"""From a choice of model to the backend that runs it. Heavy imports wait until here."""
+"""Which backend runs a local model with an adapter. Heavy imports wait until here."""
 
-from functools import cache
+from collections.abc import Callable
 from pathlib import Path
 
-from patchexplainer.model.backends.download import model_folder
 from patchexplainer.model.backends.protocol import Backend
-from patchexplainer.model.choice import DEFAULT_MODEL, ModelChoice
+
+Engine = Callable[[Path], Backend]  # loads the model in a folder
 
 
-def load_backend(choice: ModelChoice, adapter: Path | None) -> Backend:
-    if choice.endpoint:
-        from patchexplainer.model.backends.endpoint import EndpointBackend
-
-        fallback = cache(lambda: _local(DEFAULT_MODEL, adapter))
-        return EndpointBackend(choice, fallback if choice.fallback else None)
-    return _local(choice.model or DEFAULT_MODEL, adapter)
-
-
-def _local(model: str, adapter: Path | None) -> Backend:
-    folder = model_folder(model)
+def engine_for(folder: Path, adapter: Path | None) -> Engine:
+    """The fast backend where it computes what transformers and peft would, and else those."""
     from patchexplainer.model.backends import llama, lora
 
     if llama.is_supported(folder) and (
@@ -26,10 +17,10 @@ def _local(model: str, adapter: Path | None) -> Backend:
     ):
         from patchexplainer.model.backends.fast import FastBackend
 
-        return FastBackend(folder)
+        return FastBackend
     from patchexplainer.model.backends.hf import TransformersBackend
 
-    return TransformersBackend(folder)
+    return TransformersBackend
 
 
 def _has_chat_template(folder: Path) -> bool:
