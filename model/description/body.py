@@ -1,20 +1,22 @@
 """Put our description into a pull request's body, and take it out again."""
 
-import re
-
-from patchexplainer.model.description.template import html_blocks, place_for_description
+from patchexplainer.model.description.template import (
+    html_blocks,
+    place_for_description,
+    split_lines,
+)
 
 START = "<!-- patchexplainer:description -->"
 END = "<!-- /patchexplainer:description -->"
 
 
 def has_ours(body: str) -> bool:
-    return bool(_our_spans(_lines(body)))
+    return bool(_our_spans(split_lines(body)))
 
 
 def without_ours(body: str) -> str:
     """The body as it was before a description was applied, with the author's later edits."""
-    lines = _lines(body)
+    lines = split_lines(body)
     for start, end in reversed(_our_spans(lines)):
         if start and not lines[start - 1].strip():
             start -= 1
@@ -29,7 +31,7 @@ def without_ours(body: str) -> str:
 def apply_description(body: str, description: str, template: str) -> str:
     """The new body: all that the author wrote, or else the template, with our text in place."""
     block = f"{START}\n\n{description.strip()}\n\n{END}"
-    lines = _lines(body)
+    lines = split_lines(body)
     if spans := _our_spans(lines):
         for start, end in reversed(spans):
             ending = lines[end - 1][len(lines[end - 1].rstrip("\r\n")) :]
@@ -38,7 +40,7 @@ def apply_description(body: str, description: str, template: str) -> str:
     text = body if body.strip() else template
     if not text.strip():
         return block
-    lines = _lines(text)
+    lines = split_lines(text)
     place = place_for_description(lines)
     before, after = "".join(lines[:place]), "".join(lines[place:])
     if not before:
@@ -46,11 +48,6 @@ def apply_description(body: str, description: str, template: str) -> str:
     if not before.endswith("\n"):
         return f"{before}\n\n{block}"
     return f"{before}\n{block}\n\n{after}" if after else f"{before}\n{block}\n"
-
-
-def _lines(text: str) -> list[str]:
-    """Split where Markdown does, which `str.splitlines` goes beyond."""
-    return re.findall(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+", text)
 
 
 def _our_spans(lines: list[str]) -> list[tuple[int, int]]:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import takewhile, zip_longest
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
@@ -21,15 +22,46 @@ _UNSUITABLE = re.compile(
     r"|체크|테스트|유형|이슈|チェック|テスト|種類|检查|测试|类型|清单",
     re.IGNORECASE,
 )
+_ASKS_FOR_PROSE = re.compile(r"\b(?:describe|explain|summari[sz]e|tell us)\b", re.IGNORECASE)
+_BOLD_LEVEL = 7  # a bold line ranks below every real heading
 _BOLD_LINE = re.compile(r"(\*\*|__)[^*_]+\1:?\s*(?:<!--.*)?")
 _CHECKBOX = re.compile(r"\s*(?:[-*+]|\d+[.)])\s+\[[ xX]?\]")
 
 
 @dataclass(frozen=True, slots=True)
 class _Section:
-    heading: str
+    name: str  # the heading's plain words
+    level: int
+    top: int  # the heading's first line
     start: int  # the first line after the heading
     end: int
+
+
+def split_lines(text: str) -> list[str]:
+    """Split where Markdown does, which `str.splitlines` goes beyond."""
+    return re.findall(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+", text)
+
+
+def open_sections(template: str) -> list[str]:
+    """The headings, as written but without comments, of the sections that ask for prose."""
+    lines = split_lines(template.removeprefix("\ufeff").replace("\r\n", "\n"))
+    sections = _sections(lines)
+    return [
+        without_comments("".join(lines[section.top : section.start])).strip()
+        for section, following in zip_longest(sections, sections[1:])
+        if section.name and _asks_for_prose(section, following, lines)
+    ]
+
+
+def _asks_for_prose(section: _Section, following: _Section | None, lines: list[str]) -> bool:
+    content = "".join(lines[section.start : section.end])
+    if not content.strip() and following and following.level > section.level:
+        return False  # it only groups the sections below it
+    if not any(map(_CHECKBOX.match, split_lines(without_comments(content)))):
+        return not re.search(r"check ?list", section.name)
+    guidance = "".join(takewhile(lambda line: not _CHECKBOX.match(line), split_lines(content)))
+    is_summary = re.search(_SUITABLE[0], section.name) and not _UNSUITABLE.search(section.name)
+    return bool(is_summary or _ASKS_FOR_PROSE.search(guidance))
 
 
 def html_blocks(lines: list[str]) -> list[int]:
@@ -40,9 +72,8 @@ def html_blocks(lines: list[str]) -> list[int]:
 def place_for_description(lines: list[str]) -> int:
     """The line before which a description belongs."""
     sections = _sections(lines)
-    section = _best(sections, lines) or _Section(
-        "", 0, _heading_line(sections[0], lines) if sections else len(lines)
-    )
+    opening = _Section("", 0, 0, 0, sections[0].top if sections else len(lines))
+    section = _best(sections, lines) or opening
     boxes = (n for n in range(section.start, section.end) if _CHECKBOX.match(lines[n]))
     place = next(boxes, section.end)
     # The line that introduces a list of boxes stays with it.
@@ -90,33 +121,28 @@ def _blocks(lines: list[str]) -> list[Token]:
 
 
 def _sections(lines: list[str]) -> list[_Section]:
-    headings: list[tuple[int, int]] = []
+    headings: list[tuple[int, int, int]] = []
     for token in _blocks(lines):
         first, last = token.map or (0, 0)
         if token.type == "heading_open":
-            headings.append((first, last))
+            headings.append((int(token.tag[1]), first, last))
         elif token.type == "paragraph_open" and _BOLD_LINE.fullmatch(lines[first].strip()):
-            headings.append((first, first + 1))
-    ends = [first for first, _ in headings[1:]] + [len(lines)]
+            headings.append((_BOLD_LEVEL, first, first + 1))
+    ends = [first for _, first, _ in headings[1:]] + [len(lines)]
     return [
-        _Section(lines[first], last, end)
-        for (first, last), end in zip(headings, ends, strict=False)
+        _Section(_plain(lines[first].replace("_", " ")), level, first, last, end)
+        for (level, first, last), end in zip(headings, ends, strict=False)
     ]
 
 
-def _heading_line(section: _Section, lines: list[str]) -> int:
-    return section.start - (1 if lines[section.start - 1] == section.heading else 2)
-
-
 def _best(sections: list[_Section], lines: list[str]) -> _Section | None:
-    named = [(section, _plain(section.heading)) for section in sections]
-    usable = [(section, name) for section, name in named if not _UNSUITABLE.search(name)]
+    usable = [section for section in sections if not _UNSUITABLE.search(section.name)]
     for pattern in _SUITABLE:
-        for section, name in usable:
-            if re.search(pattern, name):
+        for section in usable:
+            if re.search(pattern, section.name):
                 return section
     # In a language that the patterns lack, a template still asks for the description first.
-    for section, _ in usable[:1]:
+    for section in usable[:1]:
         if not any(map(_CHECKBOX.match, lines[section.start : section.end])):
             return section
     return None
