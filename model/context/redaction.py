@@ -1,24 +1,69 @@
 """Applies the secret patterns to every text on its way into a Context."""
 
+import re
+from collections.abc import Callable, Mapping
 from dataclasses import replace
+from functools import partial
 
+from patchexplainer.model.context.languages import language_of
 from patchexplainer.model.context.secrets import redact
+from patchexplainer.model.context.secrets.assignments import Syntax
+from patchexplainer.model.context.secrets.looks import REDACTED, REDACTED_NEW
 from patchexplainer.model.context.syntax import first_row
 from patchexplainer.model.records import Fact, FileChange, History, Hunk, Line, Words
+
+_SETTINGS = re.compile(
+    r"(?:\.(?:ya?ml|ini|cfg|cnf|conf|config|properties|sh|bash|zsh|bat|service|env)|/\.\w+rc"
+    r"|/(?:\.?env|Dockerfile|Containerfile|Makefile|credentials))(?:\.[a-z]+)?$"
+)
+
+
+def syntax_of(path: str) -> Syntax:
+    return "code" if language_of(path) else "settings" if _SETTINGS.search(f"/{path}") else "text"
 
 
 def clean_code(file: FileChange, rows: list[int]) -> tuple[tuple[Hunk, ...], tuple[Line, ...]]:
     """The file's hunks, and the given rows of its old text."""
-    wholes = {"-": _without_keys(file.before), "+": _without_keys(file.after)}
+    clean = partial(redact, syntax=syntax_of(file.path))
+    wholes = {"-": _without_keys(file.before, clean), "+": _without_keys(file.after, clean)}
     lines = (wholes["-"] or (file.before or "").split("\n")) if rows else []
-    texts = clean_all(tuple(lines[row].rstrip("\r") for row in rows))
-    related = tuple(Line(row + 1, text) for row, text in zip(rows, texts, strict=True))
-    shown = "\n".join(
-        text for hunk in file.hunks for text in (hunk.heading, *(line[1:] for line in hunk.lines))
+    related = tuple(Line(row + 1, clean(lines[row].rstrip("\r"))) for row in rows)
+    return tuple(clean_hunk(hunk, clean, wholes) for hunk in file.hunks), related
+
+
+def clean_hunk(
+    hunk: Hunk, clean: Callable[[str], str], wholes: Mapping[str, list[str]] | None = None
+) -> Hunk:
+    """Each side is cleaned as the text that it is, so a secret may span lines.
+
+    `wholes` has a side's whole file, already cleaned, where the hunk alone would not do.
+    """
+    lines = list(hunk.lines)
+    for mark in "-+":
+        whole = wholes[mark] if wholes else []
+        if not whole and not any(line[:1] == mark for line in lines):
+            continue
+        places = [place for place, line in enumerate(lines) if line[:1] in (" ", mark)]
+        start = first_row(hunk, mark)
+        texts = whole[start : start + len(places)] or clean(
+            "\n".join(lines[place][1:] for place in places)
+        ).split("\n")
+        for place, text in zip(places, texts, strict=False):
+            if text.rstrip("\r") != lines[place][1:].rstrip("\r"):
+                lines[place] = lines[place][:1] + text.rstrip("\r")
+    return replace(hunk, heading=clean(hunk.heading), lines=_told_apart(hunk.lines, lines))
+
+
+def _told_apart(originals: tuple[str, ...], lines: list[str]) -> tuple[str, ...]:
+    """Where only a hidden value changed, the added line's placeholder says so."""
+    pairs = [(old, new) for old, new in zip(originals, lines, strict=True) if old[:1] == "-"]
+    were, read = ({pair[side][1:].strip() for pair in pairs} for side in (0, 1))
+    return tuple(
+        line.replace(REDACTED, REDACTED_NEW)
+        if line[:1] == "+" and line[1:].strip() in read and original[1:].strip() not in were
+        else line
+        for original, line in zip(originals, lines, strict=True)
     )
-    if not any(wholes.values()) and "PRIVATE KEY" not in shown and redact(shown) == shown:
-        return file.hunks, related
-    return tuple(_clean_hunk(hunk, wholes) for hunk in file.hunks), related
 
 
 def with_within(hunks: tuple[Hunk, ...], withins: list[tuple[str, ...]]) -> tuple[Hunk, ...]:
@@ -56,23 +101,6 @@ def clean_all(texts: tuple[str, ...]) -> tuple[str, ...]:
     return texts if redact(joined) == joined else tuple(map(redact, texts))
 
 
-def _without_keys(text: str | None) -> list[str]:
+def _without_keys(text: str | None, clean: Callable[[str], str]) -> list[str]:
     """The redacted lines of a file that holds a key, whose first line a hunk may not show."""
-    return redact(text).split("\n") if text and "PRIVATE KEY" in text else []
-
-
-def _clean_hunk(hunk: Hunk, wholes: dict[str, list[str]]) -> Hunk:
-    """Each side is redacted as the text that it is, so a secret may span lines."""
-    lines = list(hunk.lines)
-    for mark, whole in wholes.items():
-        if not whole and not any(line[:1] == mark for line in lines):
-            continue
-        places = [place for place, line in enumerate(lines) if line[:1] in (" ", mark)]
-        start = first_row(hunk, mark)
-        texts = whole[start : start + len(places)] or redact(
-            "\n".join(hunk.lines[place][1:] for place in places)
-        ).split("\n")
-        for place, text in zip(places, texts, strict=False):
-            if text.rstrip("\r") != hunk.lines[place][1:].rstrip("\r"):
-                lines[place] = lines[place][:1] + text.rstrip("\r")
-    return replace(hunk, heading=redact(hunk.heading), lines=tuple(lines))
+    return clean(text).split("\n") if text and "PRIVATE KEY" in text else []

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from patchexplainer.model.context.roles import is_prose
+from patchexplainer.model.context.secrets.quoting import without_possible_keys
 from patchexplainer.model.description.behaviour import behaviour_points
 from patchexplainer.model.description.body import without_ours
 from patchexplainer.model.description.closing import closing_line
@@ -38,6 +39,7 @@ _READ_CLOSELY = (("source",), ("config", "test", "docs"), ("generated", "vendore
 
 def describe(context: Context, title: str) -> Description:
     """The description that goes with `title`."""
+    context = without_possible_keys(context)
     every = [commit for commit in context.words.commits if not commit.merge]
     # The body of a lone commit is about this change, however little its subject says.
     commits = own_commits(context) or every[: len(every) == 1]

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate
 
+from patchexplainer.model.context.secrets.quoting import has_hidden_value, is_hidden
 from patchexplainer.model.description.overlap import declares
 from patchexplainer.model.description.replacements import (
     LONGEST_QUOTE,
@@ -54,7 +55,27 @@ def describe_edit(old: Statement, new: Statement) -> Clause | None:
     if not clause and old.is_whole == new.is_whole:
         value = _assignment(old.text, new.text) if new.is_whole else None
         clause = _insertion(old, new) or value or _replacement(old, new)
+    if has_hidden_value(clause.text if clause else old.text + new.text):
+        clause = _unquoted(old, new)
     return clause and replace(clause, line=new.line)
+
+
+def _unquoted(old: Statement, new: Statement) -> Clause | None:
+    """An edit to a key or a hash is told by the name that holds it."""
+    before, after = assignment_of(old.text), assignment_of(new.text)
+    if before and after and before[0] == after[0] and before[1] != after[1]:
+        if is_hidden(before[1]) and not has_hidden_value(after[1]) and len(after[1]) <= 60:
+            return Clause(
+                f"replaces the fixed value of {code(after[0])} with {code(after[1])}", 0.85
+            )
+        if is_hidden(after[1]):
+            return Clause(f"changes the value of {code(after[0])}", 0.85)
+    head = common_ends(old.tokens, new.tokens)[0]
+    opener = _enclosing(new.tokens, head) or 0
+    callee = new.tokens[opener - 1] if opener and new.tokens[opener] == "(" else ""
+    if callee.isidentifier() and callee not in _NOT_CALLEES and not declares(new, {callee}):
+        return Clause(f"changes what is passed to {code(callee)}", 0.65)
+    return None
 
 
 def _replacement(old: Statement, new: Statement) -> Clause | None:

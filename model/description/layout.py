@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
+from patchexplainer.model.context.secrets.quoting import has_hidden_value
 from patchexplainer.model.description.points import (
     DETAIL,
     FILLER,
@@ -31,7 +32,11 @@ def arrange(
     lines = _size(files)
     room = 2 if lines <= 20 else 3 if lines <= 60 else 4 if lines <= 150 else MOST_BULLETS
     room -= bool(opening) and lines <= _TINY
-    readable = (point for point in candidates if len(point.text) <= _LONGEST_POINT)
+    readable = (
+        point
+        for point in candidates
+        if len(point.text) <= _LONGEST_POINT and not has_hidden_value(point.text)
+    )
     ranked = sorted(readable, key=lambda point: -point.weight)
     points = _select(ranked, f"{title} {opening}", room, has_opening=bool(opening))
     if not (points or opening):

@@ -13,7 +13,7 @@ _NEIGHBOURS = 2  # words on each side of those that differ
 
 
 def verbatim_points(files: Sequence[FileContext]) -> Iterator[Point]:
-    main = [file for file in files if file.role == files[0].role]
+    main = [file for file in files if file.role == files[0].role != "lock"]
     lines = sum(max(file.added, file.removed) for file in main)
     paths: dict[tuple[str, str], list[str]] = {}
     for file in main if lines <= _MOST_LINES else ():

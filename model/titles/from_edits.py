@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from patchexplainer.model.context.roles import is_prose
+from patchexplainer.model.context.secrets.quoting import is_hidden
 from patchexplainer.model.description.clauses import called
 from patchexplainer.model.description.documents import headings
 from patchexplainer.model.description.interfaces import parameters
@@ -24,7 +25,8 @@ _PLAIN = re.compile(r"[\w.:/@<>=~^ -]{2,36}")  # shorter than a commit id
 def edit_titles(files: Sequence[FileContext], facts: Sequence[Fact]) -> Iterator[tuple[str, bool]]:
     """Each text, and whether it covers all of `files`."""
     yield from _parameter(facts)
-    if sum(file.added + file.removed for file in files) > _MOST_LINES:
+    # A line of a lock file means nothing without the package that it belongs to.
+    if files[0].role == "lock" or sum(file.added + file.removed for file in files) > _MOST_LINES:
         return
     if all(is_prose(file.path) for file in files):
         yield from _prose(files)
@@ -46,6 +48,8 @@ def _edit(old: Statement, new: Statement) -> str:
     before, after = assignment_of(old.text), assignment_of(new.text)
     if before and after and before[0] == after[0]:
         values = [value.strip("\"',;") for value in (before[1], after[1])]
+        if values[0] != values[1] and any(map(is_hidden, values)):
+            return f"Change the value of `{before[0]}`"
         if values[0] != values[1] and all(_PLAIN.fullmatch(f"{value} ") for value in values):
             return f"Change `{before[0]}` from {values[0]} to {values[1]}"
     pair = swapped_name(old, new) or differing_spans(old.text, new.text)

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby, starmap
 
+from patchexplainer.model.context.secrets.quoting import has_hidden_value, without_possible_keys
 from patchexplainer.model.description.interfaces import outermost
 from patchexplainer.model.records import Context, Fact, FileContext
 from patchexplainer.model.titles.from_edits import edit_titles
@@ -24,6 +25,7 @@ class Composed:
 
 def fact_titles(context: Context) -> list[Composed]:
     """Most telling first. There is always at least one."""
+    context = without_possible_keys(context)
     files = _leading(context.files)
     if cosmetic := list(_cosmetic(context, files)):
         return cosmetic
@@ -36,7 +38,9 @@ def fact_titles(context: Context) -> list[Composed]:
         *_tests(facts, files),
         *starmap(Composed, edit_titles(files, facts)),
     ]
-    fitting = [each for each in found if len(each.text) <= _ROOM + 10]
+    fitting = [
+        each for each in found if len(each.text) <= _ROOM + 10 and not has_hidden_value(each.text)
+    ]
     return [*fitting, Composed(_touched(files, facts))]
 
 

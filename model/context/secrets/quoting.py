@@ -1,0 +1,91 @@
+"""Keep every value that could be a key out of our own text, whatever it is called.
+
+Redaction must leave code readable, so it hides only what is likely to be secret. A title or a
+description loses little by not quoting a value, so here doubt is enough. Hashes count as well.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import lru_cache, partial
+
+from patchexplainer.model.context.redaction import clean_hunk, syntax_of
+from patchexplainer.model.context.secrets import hide
+from patchexplainer.model.context.secrets.assignments import assigned_spans
+from patchexplainer.model.context.secrets.looks import REDACTED, REDACTED_NEW, Span, could_be_key
+from patchexplainer.model.context.secrets.shapes import shaped_spans
+from patchexplainer.model.records import Context, Fact, FileContext
+
+_WORD = re.compile(r"(?<![\w!#$%&*@^+/\\-])(?:[\w!#$%&*@^+/-]|\b\.\b){8,}+={0,2}", re.ASCII)
+_LITERAL = re.compile(r""""[^"\n]*+"|'[^'\n]*+'|`[^`\n]*+`|(?:#|//).*""")
+_LONG_NUMBER = re.compile(r"(?i)(?:0x)?[0-9a-f]{32,}")
+_FRAGMENT = re.compile(r"[A-Za-z0-9]{8,}")
+
+
+def without_possible_keys(context: Context) -> Context:
+    """The context that our own text is written from: each such value is a placeholder."""
+    return _scan(context)[0]
+
+
+def repeats_possible_key(text: str, context: Context) -> bool:
+    """Whether `text` holds a value of the diff that could be a key, or a telling part of one."""
+    keys = _scan(context)[1]
+    # What redaction took is no longer in the context, but has the same look in the text.
+    if any(shaped_spans(text)) or any(key in text for key in keys):
+        return True
+    fragments = filter(could_be_key, _FRAGMENT.findall(text))
+    return any(fragment in key for fragment in fragments for key in keys)
+
+
+def has_hidden_value(text: str) -> bool:
+    return REDACTED in text or REDACTED_NEW[1:-1] in text
+
+
+def is_hidden(value: str) -> bool:
+    """Whether a value is one literal, such as `"sha256:[REDACTED]"`, with a hidden part."""
+    return has_hidden_value(value) and not re.search(r"[\s(]", value)
+
+
+@lru_cache(maxsize=4)  # each sentence and each title of a change asks about the same context
+def _scan(context: Context) -> tuple[Context, frozenset[str]]:
+    found = {file.path: set(_possible_keys(file)) for file in context.files}
+    keys = frozenset().union(*found.values())
+    if not keys:
+        return context, keys
+    files = tuple(_without(file, keys) if found[file.path] else file for file in context.files)
+    facts = tuple(_fact_without(fact, keys) for fact in context.facts)
+    return replace(context, files=files, facts=facts), keys
+
+
+def _possible_keys(file: FileContext) -> Iterator[str]:
+    lines = (line[1:] for hunk in file.hunks for line in (f" {hunk.heading}", *hunk.lines))
+    text = "\n".join([*lines, *(line.text for line in file.related)])
+    syntax = syntax_of(file.path)
+    # Names in code are no values, however odd they look.
+    values = "\n".join(_LITERAL.findall(text)) if syntax == "code" else text
+    yield from filter(could_be_key, set(_WORD.findall(values)))
+    yield from filter(_LONG_NUMBER.fullmatch, _WORD.findall(text) if syntax == "code" else ())
+    if file.role != "lock":
+        yield from (text[start:end] for start, end in assigned_spans(text, syntax, cautious=True))
+
+
+def _without(file: FileContext, keys: frozenset[str]) -> FileContext:
+    hidden = partial(_hidden, keys=keys, path=file.path)
+    return replace(
+        file,
+        hunks=tuple(clean_hunk(hunk, hidden) for hunk in file.hunks),
+        related=tuple(replace(line, text=hidden(line.text)) for line in file.related),
+    )
+
+
+def _fact_without(fact: Fact, keys: frozenset[str]) -> Fact:
+    if fact.kind == "signature":
+        old, new = (_hidden(text, keys, fact.path) for text in (fact.old, fact.new))
+        return replace(fact, old=old, new=new)
+    is_sentence = fact.what == "test" and " " in fact.name
+    return replace(fact, name=_hidden(fact.name, keys, fact.path)) if is_sentence else fact
+
+
+def _hidden(text: str, keys: frozenset[str], path: str) -> str:
+    spans: list[Span] = [word.span() for word in _WORD.finditer(text) if word[0] in keys]
+    return hide(text, [*spans, *assigned_spans(text, syntax_of(path), cautious=True)])
