@@ -74,7 +74,7 @@ def test_the_linked_issue_is_the_reason_but_closes_nothing(repo):
         ("wip\n\nfixes #12, closes other/repo#3", "", "\n\nFixes #12. Closes other/repo#3."),
         ("Raise the timeout (resolves GH-5)", "", "\n\nResolves GH-5."),
         ("wip\n\nFixes #12", "Closes #12", ""),
-        ("wip\n\nRefs #12", "", ""),
+        ("wip\n\nRefs #12", "", "\n\nRefs #12"),
         ("wip\n\nPartially fixes #12", "", ""),
         ("wip\n\n> Fixes #12", "", ""),
     ],

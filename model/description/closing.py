@@ -1,39 +1,57 @@
-"""The closing references that the author wrote, such as `Fixes #12`."""
+"""The references that end a description, such as `Fixes #12` and `Updates #20`."""
 
-import re
 from collections.abc import Iterable
 
-from patchexplainer.model.description.safe import CLOSING_KEYWORD, split_code
+from patchexplainer.model.context.account.blocks import is_unfinished
+from patchexplainer.model.context.account.references import (
+    Reference,
+    closed_by_github,
+    issue_of,
+    linked_by_github,
+    read_references,
+)
+from patchexplainer.model.description.body import without_ours
+from patchexplainer.model.records import Commit, Context
+from patchexplainer.model.titles.subjects import standing_commits
 
-_REPOSITORY = r"[A-Za-z0-9][A-Za-z0-9-]{0,38}/[A-Za-z0-9][\w.-]{0,99}"
-REFERENCE = (
-    rf"(?:(?:{_REPOSITORY})?#|GH-|https://[A-Za-z0-9.-]{{1,100}}/{_REPOSITORY}/issues/)\d{{1,9}}\b"
-)
-_CLOSING = re.compile(rf"({CLOSING_KEYWORD}):?[ \t]+({REFERENCE})", re.IGNORECASE | re.ASCII)
-_HEDGE = re.compile(
-    r"\b(?:not|never|\w+n't|partial\w*|partly|may|might|could|would|maybe|possibly|probably|"
-    r"help\w*|towards?|revert\w*)\b[^.;]*$",
-    re.IGNORECASE,
-)
 _MOST = 20
+
+
+def closing_paragraph(context: Context) -> str:
+    """All the reference lines for a change, as Markdown: what it closes, then other trailers."""
+    messages = list(map(_message, standing_commits(context)))
+    body = without_ours(context.words.body)
+    linked = linked_by_github(body) | _references(messages, closing=True).keys()
+    trailers = _missing(_references(messages, closing=False), linked)
+    return "\n".join(filter(None, [closing_line(messages, body), *trailers]))
+
+
+def closing_line(messages: Iterable[str], body: str) -> str:
+    """The closing references of the commit messages that are not live in the body yet."""
+    missing = _missing(_references(messages, closing=True), closed_by_github(body))
+    return " ".join(f"{text}." for text in missing)
 
 
 def closing_references(texts: Iterable[str]) -> dict[str, str]:
     """Map each reference that the texts close to the keyword that they use for it."""
-    found: dict[str, str] = {}
+    return {each.target: each.keyword for each in _references(texts, closing=True).values()}
+
+
+def _message(commit: Commit) -> str:
+    """A subject that breaks off goes on in the body."""
+    gap = "\n" if is_unfinished(commit.subject) else "\n\n"
+    return f"{commit.subject}{gap}{commit.body}"
+
+
+def _references(texts: Iterable[str], *, closing: bool) -> dict[str, Reference]:
+    """The first reference to each issue."""
+    found: dict[str, Reference] = {}
     for text in texts:
-        for line in text.splitlines():
-            if line.lstrip().startswith(">"):
-                continue
-            plain = " ".join(piece for piece, is_code in split_code(line) if not is_code)
-            for match in _CLOSING.finditer(plain):
-                if not _HEDGE.search(plain[max(0, match.start() - 60) : match.start()]):
-                    found.setdefault(match[2], match[1].capitalize())
+        for reference in read_references(text):
+            if bool(reference.keyword) == closing:
+                found.setdefault(issue_of(reference.target), reference)
     return found
 
 
-def closing_line(messages: Iterable[str], body: str) -> str:
-    """The references of the commit messages that the pull request's body does not have yet."""
-    present = closing_references([body])
-    missing = [item for item in closing_references(messages).items() if item[0] not in present]
-    return " ".join(f"{keyword} {reference}." for reference, keyword in missing[:_MOST])
+def _missing(references: dict[str, Reference], present: set[str]) -> list[str]:
+    return [each.text for issue, each in references.items() if issue not in present][:_MOST]

@@ -11,7 +11,8 @@ from patchexplainer.model.context.roles import is_prose
 from patchexplainer.model.context.secrets.quoting import without_possible_keys
 from patchexplainer.model.description.behaviour import behaviour_points
 from patchexplainer.model.description.body import without_ours
-from patchexplainer.model.description.closing import closing_line
+from patchexplainer.model.description.breaking import breaking_notes
+from patchexplainer.model.description.closing import closing_paragraph
 from patchexplainer.model.description.documents import document_points
 from patchexplainer.model.description.interfaces import interface_points
 from patchexplainer.model.description.inventory import (
@@ -23,14 +24,14 @@ from patchexplainer.model.description.inventory import (
 from patchexplainer.model.description.layout import arrange
 from patchexplainer.model.description.messages import says_something, written_words
 from patchexplainer.model.description.opening import author_points, write_opening
-from patchexplainer.model.description.points import Point, plural
+from patchexplainer.model.description.points import FROM_COMMITS, Point, plural
 from patchexplainer.model.description.regions import changed_lines, read_regions, within_limit
 from patchexplainer.model.description.remarks import comment_points
 from patchexplainer.model.description.sentences import gives_reason
 from patchexplainer.model.description.steps import main_steps
 from patchexplainer.model.description.verbatim import verbatim_points
 from patchexplainer.model.records import Context, Description, Fact, FileContext
-from patchexplainer.model.titles.subjects import is_informative, own_commits
+from patchexplainer.model.titles.subjects import own_commits
 
 _TEST_CALL = re.compile(r"(?:^\s*+|[=|{(,] ?|self\.|await |return )(test_\w++)\(")
 _TEST_MODULE = re.compile(r"(?:[a-z]+_)?tests$")
@@ -45,6 +46,7 @@ def describe(context: Context, title: str) -> Description:
     commits = own_commits(context) or every[: len(every) == 1]
     steps = main_steps(context, commits, title)
     opening = write_opening(context, steps, title)
+    notes = breaking_notes(context)
     context = replace(context, facts=_telling_facts(context))
     code = _code_files(context)
     candidates = [
@@ -52,16 +54,14 @@ def describe(context: Context, title: str) -> Description:
         *_diff_points(context, code),
     ]
     text, points = arrange(opening.text, candidates, title, context.files)
-    body = without_ours(context.words.body)
-    written = written_words(body, context.template)
-    ours = [commit for commit in every if commit in commits or not is_informative(commit.subject)]
-    closing = closing_line((f"{commit.subject}\n{commit.body}" for commit in ours), body)
+    written = written_words(without_ours(context.words.body), context.template)
     explained = [point.text for point in points if point.source]
     sources = [*opening.sources, *(point.source for point in points if point.source)]
+    sources += [FROM_COMMITS] if notes else []
     if unread := len(code) - len(list(within_limit(code))):
         sources.append(f"Left out: the edits in {unread} {plural('file', unread)} of a long diff")
     return Description(
-        text="\n\n".join(filter(None, [text, closing])),
+        text="\n\n".join(filter(None, [*notes, text, closing_paragraph(context)])),
         improves=not says_something(written, context.words.title or title),
         lacks_reason=not (opening.has_reason or gives_reason(" ".join([written, *explained]))),
         based_on=tuple(dict.fromkeys(sources)),

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from patchexplainer.model.description.closing import REFERENCE
+from patchexplainer.model.context.account.references import REFERENCE
 from patchexplainer.model.description.markup import plain
 from patchexplainer.model.description.sentences import (
     LONGEST_SENTENCE,

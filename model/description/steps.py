@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import dropwhile
 
+from patchexplainer.model.context.account.marks import read_marks, without
 from patchexplainer.model.context.history import plain_title
 from patchexplainer.model.description.sentences import LONGEST_SENTENCE, stems
 from patchexplainer.model.records import Commit, Context
@@ -44,7 +45,8 @@ class Step:
 
 
 def subject_text(subject: str) -> str:
-    return split_title(plain_title(subject[:500]))[1]
+    title = plain_title(subject[:500])
+    return split_title(without(title, read_marks(title)))[1]
 
 
 def is_upkeep(subject: str) -> bool:

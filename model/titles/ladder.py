@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from patchexplainer.model.backends.protocol import Candidate
+from patchexplainer.model.context.account.marks import read_marks, without
 from patchexplainer.model.context.history import plain_title
 from patchexplainer.model.excerpt import MAX_SHOWN_FILES
 from patchexplainer.model.records import Commit, Context, TitleSource, Words
@@ -12,7 +13,8 @@ from patchexplainer.model.titles.checks import fault
 from patchexplainer.model.titles.choosing import main_subject
 from patchexplainer.model.titles.evidence import gather
 from patchexplainer.model.titles.from_facts import part_summaries
-from patchexplainer.model.titles.parts import split_title, stems
+from patchexplainer.model.titles.marking import marks_to_keep, with_marks
+from patchexplainer.model.titles.parts import split_prefixes, split_title, stems
 from patchexplainer.model.titles.restyle import is_in_style, printable, restyle
 from patchexplainer.model.titles.style import learn_style
 from patchexplainer.model.titles.subjects import (
@@ -55,7 +57,8 @@ class Ladder:
         self.subject = self._choose_subject()
         if self._said and not self.subject:
             self._evidence = gather(self.question)  # what was set aside vouches for nothing
-        self.settled = self._kept() or self._revert()
+        settled = self._kept() or self._revert()
+        self.settled = settled and self._marked(settled)
         self.wanted = 1 if self.subject else _BEAMS  # how many titles to ask the model for
 
     @property
@@ -67,6 +70,18 @@ class Ladder:
         return replace(self._context, words=replace(words, title="", commits=commits))
 
     def choose(self, candidates: Sequence[Candidate]) -> Title:
+        return self._marked(self._unmarked_choice(candidates))
+
+    def _marked(self, title: Title) -> Title:
+        """Every rung ends here, so that none can lose a mark."""
+        text = with_marks(title.text, self._context, self._style)
+        if text == printable(self._context.words.title):
+            return Title(text, "author")
+        if title.source == "author":
+            return Title(text, "words", ("the author's title", "commit messages"))
+        return replace(title, text=text)
+
+    def _unmarked_choice(self, candidates: Sequence[Candidate]) -> Title:
         prefixes = [split_title(candidate.text)[0] for candidate in candidates]
         if self.subject:
             return self._from_words(candidates, prefixes)
@@ -85,7 +100,8 @@ class Ladder:
 
     def in_parts(self, title: Title) -> Context | None:
         """For a large change that got only a vague title: summaries of its parts to choose from."""
-        vague = title.source == "facts" and opening_verb(split_title(title.text)[1]) in VAGUE
+        text = split_title(without(title.text, read_marks(title.text)))[1]
+        vague = title.source == "facts" and opening_verb(text) in VAGUE
         if not vague or len(self._context.files) <= MAX_SHOWN_FILES:
             return None
         summaries = part_summaries(self._context, _PARTS)
@@ -113,9 +129,14 @@ class Ladder:
 
     def _kept(self) -> Title | None:
         draft = self._context.words.title
-        if self._has_draft() and is_in_style(unmarked(draft), self._context, self._style):
+        # A ticket or tag may be the house's prefix, or stand beside it.
+        readings = (unmarked(draft), self._bare(printable(draft)))
+        if self._has_draft() and any(is_in_style(r, self._context, self._style) for r in readings):
             return Title(printable(draft), "author")
         return None
+
+    def _bare(self, title: str) -> str:
+        return without(title, marks_to_keep(title, self._context)) or title
 
     def _revert(self) -> Title | None:
         fact = next((fact for fact in self._context.facts if fact.kind == "revert"), None)
@@ -129,7 +150,7 @@ class Ladder:
         return Title(printable(f'Revert "{undone}"'), "words", ("the revert's message",))
 
     def _from_words(self, candidates: Sequence[Candidate], prefixes: list[str]) -> Title:
-        prefix, text = split_title(self.subject)
+        own, (prefix, text) = split_title(self.subject)[0], split_prefixes(self._bare(self.subject))
         origin = "the author's title" if self._has_draft() else "the commit subjects"
         runs_on = len(prefix + text) > self._style.longest
         # Shortening a title that was joined from two subjects would lose one of them.
@@ -137,13 +158,11 @@ class Ladder:
             theirs = candidates and reworded(candidates[0], text, self._evidence)
             text = theirs or shortened(text, self._style.longest)
         # The author's own prefix stands if it is in house style; a bare subject says nothing.
-        proposals = [prefix, *prefixes] if prefix else prefixes
+        proposals = [*filter(None, (prefix, own)), *prefixes]
         return self._title(text, proposals, "words", origin)
 
     def _title(self, text: str, prefixes: list[str], source: TitleSource, origin: str) -> Title:
         title = restyle(imperative(text), prefixes, self._evidence, self._style)
-        if title == self._context.words.title:
-            return Title(title, "author")
         count = self._style.learned_from
         style = [f"style from {count} merged title{'s' * (count != 1)}"] if count else []
         return Title(title, source, (origin, *style))

@@ -4,6 +4,8 @@ import re
 from functools import lru_cache
 from typing import Literal
 
+from patchexplainer.model.context.account.marks import TICKET as TICKET
+
 Form = Literal["conventional", "area", "bracket", "ticket", "none"]
 
 TYPES = (
@@ -18,10 +20,6 @@ TYPES = (
     "ci",
     "chore",
     "revert",
-)
-TICKET = re.compile(
-    r"(?<![A-Za-z0-9])(?!(?:UTF|SHA|ISO|CVE|CWE|RFC|HTTP|TLS|AES|MD|PEP|GHSA|IEEE|ES|AVX|MPEG)-)"
-    r"[A-Z][A-Z0-9]{1,9}-\d{1,7}(?![\w.]\w|\d)"
 )
 TYPED = re.compile(r"(?P<type>[A-Za-z]+)(?:\((?P<scope>[^()]{1,60})\))?(?P<breaking>!)?: ")
 
@@ -49,6 +47,18 @@ def split_title(title: str) -> tuple[str, str]:
     if match is None or not title[match.end() :].strip():
         return "", title
     return match[0], title[match.end() :].lstrip()
+
+
+def split_prefixes(title: str) -> tuple[str, str]:
+    """Like `split_title`, but where a type follows other prefixes, it is the only one kept."""
+    prefix, text = split_title(title)
+    head = re.match(r"(?:\[[^\[\]]*\]:? ?)+|[^:]+: ", prefix)
+    rest = title[head.end() :] if head else text
+    if prefix and form_of(split_title(rest)[0]) == "conventional":
+        inner, text = split_prefixes(rest)
+        is_typed = head and form_of(head[0]) == "conventional"
+        return head[0] if head and is_typed and len(head[0]) >= len(inner) else inner, text
+    return prefix, text
 
 
 def form_of(prefix: str) -> Form:

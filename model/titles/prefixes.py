@@ -85,7 +85,7 @@ def _typed(kind: str, scope: str, evidence: Evidence) -> str:
     used = Counter(m["type"] for each in _earlier(evidence.context) if (m := TYPED.match(each)))
     spellings = next((group for group in _SPELLINGS if kind in group), (kind,))
     kind = max(spellings, key=lambda spelling: (used[spelling], spelling == kind))
-    return f"{kind}{scope and f'({scope})'}{'!' if _breaks(evidence) else ''}: "
+    return f"{kind}{scope and f'({scope})'}: "
 
 
 def _scope(proposed: str, evidence: Evidence) -> str:
@@ -116,12 +116,6 @@ def _is_place(scope: str, evidence: Evidence) -> bool:
     used = " ".join(split_title(title)[0] for title in (*context.history.files, *evidence.said))
     known = {*stems(used), *stems(paths), *evidence.places.stems, *_KINDS}
     return all(each in paths or (each in known and not each.isdigit()) for each in stems(scope))
-
-
-def _breaks(evidence: Evidence) -> bool:
-    commits = evidence.context.words.commits
-    marked = any((typed := TYPED.match(line)) and typed["breaking"] for line in evidence.said)
-    return marked or any("BREAKING CHANGE" in commit.body for commit in commits)
 
 
 def _type_fits(kind: str, context: Context) -> bool:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import get_args
 
+from patchexplainer.model.context.account.marks import without_status
 from patchexplainer.model.records import History
 from patchexplainer.model.titles.parts import TICKET, TYPED, TYPES, Form, form_of, split_title
 
@@ -71,7 +72,9 @@ def learn_style(history: History, convention: str | None = None) -> HouseStyle:
     titles = dict.fromkeys((*history.recent, *history.files))
     if len(titles) < 10:
         titles |= dict.fromkeys(history.author)
-    parts = [split_title(title) for title in titles if not title.startswith("Revert ")]
+    parts = [
+        split_title(without_status(title)) for title in titles if not title.startswith("Revert ")
+    ]
     style = _with_forms(_habits(parts), [prefix for prefix, _ in parts])
     for form in CONVENTIONS:
         if form == convention:

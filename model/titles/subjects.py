@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterable
 
+from patchexplainer.model.context.account.marks import without_status
 from patchexplainer.model.context.history import plain_title
 from patchexplainer.model.description.changelog import changelog_entries
 from patchexplainer.model.records import Commit, Context, FileContext
 from patchexplainer.model.titles.parts import split_title, stems
 from patchexplainer.model.titles.vocabulary import content
 
-_MARKED = re.compile(r"(?:\[(?:wip|draft)\]:?|\(wip\)|(?:wip|draft)(?::| -)|WIP(?= ))\s*", re.I)
 _LANDED = re.compile(r"\(#\d+\)$")
 _RELEASE_HEADING = re.compile(r"\+(?:#+ |=+ )?(?:[A-Za-z-]{1,30} )?\[?v?\d+\.\d+\b.{0,40}$")
 SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)\.(?: |$)")
@@ -42,9 +42,9 @@ _EMPTY = frozenset(
 
 
 def unmarked(title: str) -> str:
-    """A title without its work-in-progress mark, on one line."""
+    """A title without its hold, backport and breaking marks, on one line."""
     title = " ".join(title[:512].partition("\\n\\n")[0].split())  # a message with typed-out breaks
-    return title[match.end() :] if (match := _MARKED.match(title)) else title
+    return without_status(title)
 
 
 def is_informative(title: str) -> bool:
@@ -66,9 +66,7 @@ def own_commits(context: Context) -> tuple[Commit, ...]:
     commits = [commit for commit in context.words.commits if not commit.merge]
     if len(commits) <= 1:
         return tuple(commit for commit in commits if not _HOUSEKEEPING.match(commit.subject))
-    subjects = {commit.subject for commit in commits}
-    undone = {subject for subject in subjects if f'Revert "{subject}"' in subjects}
-    undone |= {f'Revert "{subject}"' for subject in undone}
+    undone = _undone(commits)
     commits = [
         commit
         for commit in commits
@@ -77,6 +75,22 @@ def own_commits(context: Context) -> tuple[Commit, ...]:
         and not _HOUSEKEEPING.match(split_title(commit.subject)[1])
     ]
     return tuple(_not_landed(commits, context) or commits[-1:])
+
+
+def standing_commits(context: Context) -> list[Commit]:
+    """Those whose marks and footers count: the change's own, however little their subjects say."""
+    every = [commit for commit in context.words.commits if not commit.merge]
+    own, undone = set(own_commits(context)), _undone(every)
+    slight = {c for c in every if not is_informative(c.subject) and not _LANDED.search(c.subject)}
+    kept = [c for c in every if (c in own or c in slight) and c.subject not in undone]
+    return every if len(every) == 1 else kept
+
+
+def _undone(commits: Iterable[Commit]) -> set[str]:
+    """The subjects of commits that were reverted, and of their reverts."""
+    subjects = {commit.subject for commit in commits}
+    undone = {subject for subject in subjects if f'Revert "{subject}"' in subjects}
+    return undone | {f'Revert "{subject}"' for subject in undone}
 
 
 def _not_landed(commits: list[Commit], context: Context) -> list[Commit]:

@@ -1,0 +1,82 @@
+"""A commit message or body as the paragraphs, list items and headings that a reader sees."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+
+Kind = Literal["paragraph", "item", "heading", "quote", "code"]
+
+HIDDEN = "\ufffc"  # stands for code or a link, whose words are not the author's claim
+TRAILER = re.compile(r"[A-Za-z][\w-]*(?:\([^()]*\))?!?: |BREAKING CHANGE")
+
+_LONGEST = 20_000
+_COMMENT = re.compile(r"<!--.*?(-->|\Z)", re.DOTALL)
+# No sentence ends on one of these, so the next line goes on with it.
+_UNFINISHED = re.compile(
+    r"(?:[,:;(\"“—–-]|\.\.\.|…|\b(?:e\.g|i\.e|vs)\.|n['’]?t(?<!ent)(?<!int)(?<!unt)(?<!ant)"
+    r"|['’](?:ll|d)|\b(?:not|cannot|no|never|nor|neither|longer|yet|still|only|also|just|quite"
+    r"|almost|half|maybe|perhaps|(?:partial|part|ful|probab|possib|hopeful|like|most|real|actual"
+    r"|complete|entire|eventual|potential|proper)ly|will|would|shall|should|can|could|may|might"
+    r"|must|do|does|did|is|are|was|were|be|to|of|for|with|a|an|the|and|or|but|that|which|if"
+    r"|unless|until|when|than|then|helps?|towards?|todo|fixme|says?|said))$",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Block:
+    """`lines` keep their code spans. `words` are the same lines with code and links hidden."""
+
+    kind: Kind
+    lines: tuple[str, ...] = ()
+    words: tuple[str, ...] = ()
+
+
+def read_blocks(text: str) -> Iterator[Block]:
+    """In order, without comments. A listing or a piece of HTML is a block with no lines."""
+    if len(text) > _LONGEST:  # a paragraph that is cut short could say the opposite
+        text = text[:_LONGEST].replace("\r\n", "\n").rpartition("\n\n")[0]
+    text = _COMMENT.sub(lambda comment: "" if comment[1] else comment[0], text)
+    within: list[str] = []
+    for token in MarkdownIt("commonmark").disable(["lheading", "emphasis"]).parse(text):
+        if token.nesting:
+            within = [*within, token.tag] if token.nesting > 0 else within[:-1]
+        elif token.type == "inline":
+            yield Block(_kind(within), *_lines(token.children or ()))
+        else:
+            yield Block("code")
+
+
+def is_unfinished(line: str) -> bool:
+    """Whether a sentence cannot end here: `and does not`, `TODO:`."""
+    return bool(_UNFINISHED.search(line.rstrip()[-30:]))
+
+
+def _kind(within: Sequence[str]) -> Kind:
+    if "blockquote" in within:
+        return "quote"
+    if "li" in within:
+        return "item"
+    return "paragraph" if within[-1] == "p" else "heading"
+
+
+def _lines(tokens: Sequence[Token]) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    shown, words = [], []
+    for token in tokens:
+        if token.type in ("softbreak", "hardbreak"):
+            piece = visible = "\n"
+        elif token.type == "text":
+            piece = visible = re.sub(r"\s+", " ", token.content.replace("**", ""))
+        elif token.type == "code_inline":
+            piece, visible = f"{token.markup}{token.content}{token.markup}", HIDDEN
+        elif token.type == "html_inline":
+            piece, visible = token.content.replace("\n", " "), HIDDEN
+        else:
+            piece, visible = "", "" if token.markup == "autolink" else HIDDEN
+        shown.append(piece)
+        words.append(visible)
+    return tuple("".join(shown).split("\n")), tuple("".join(words).split("\n"))
