@@ -1,7 +1,7 @@
 """The plain data that flows along the one path: Snapshot, then Context, then Suggestion."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 Status = Literal["added", "deleted", "modified", "renamed", "copied"]
@@ -119,6 +119,7 @@ class Snapshot:
     template: str = ""  # the pull request template
     attributes: str = ""  # the root .gitattributes at the base
     left_out: tuple[str, ...] = ()  # phrases that say what could not be read
+    range: str = field(default="", compare=False)  # which local change this is, for the user
 
 
 @dataclass(frozen=True, slots=True)

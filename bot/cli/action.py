@@ -5,6 +5,7 @@ import os
 
 import click
 
+from patchexplainer.bot.cli.terminal import say
 from patchexplainer.bot.settings import PREFIX, load_settings
 
 
@@ -16,4 +17,4 @@ def command() -> None:
     address = os.environ.get(f"{PREFIX}GITHUB_URL") or os.environ.get("GITHUB_API_URL")
     # A .env here could come from the pull request, and send the token elsewhere.
     settings = load_settings(_env_file=(), github_url=address)
-    click.echo(asyncio.run(run_action(settings)))
+    say(asyncio.run(run_action(settings)))

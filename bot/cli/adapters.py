@@ -6,6 +6,7 @@ from pathlib import Path
 
 import click
 
+from patchexplainer.bot.cli.terminal import say
 from patchexplainer.bot.settings import load_settings
 from patchexplainer.model.adapters import AUDIENCES, Adapters, Audience, Stored, check_adapter
 from patchexplainer.model.choice import DEFAULT_MODEL
@@ -34,15 +35,15 @@ def list_adapters(organisation: str | None, as_json: bool) -> None:
     if as_json:
         for each in found:
             own = {"version": each.folder.name, "folder": str(each.folder), "serves": each.serves}
-            click.echo(json.dumps(own | asdict(each.manifest)))
+            say(json.dumps(own | asdict(each.manifest)))
     elif found:
         rows = [("ORGANISATION", "VERSION", "HISTORY", "EXAMPLES", "BLEU", "SERVES")]
         rows += map(_row, found)
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
         for row in rows:
-            click.echo("  ".join(map(str.ljust, row, widths)).rstrip())
+            say("  ".join(map(str.ljust, row, widths)).rstrip())
     else:
-        click.echo("No adapters of your own yet; `patchexplainer train --org NAME` makes one.")
+        say("No adapters of your own yet; `patchexplainer train --org NAME` makes one.")
 
 
 @command.command()
@@ -52,7 +53,7 @@ def add(organisation: str, folder: Path) -> None:
     """Store an adapter that was trained elsewhere, and print its version."""
     settings = load_settings()
     check_adapter(folder, settings.model or DEFAULT_MODEL)
-    click.echo(Adapters(settings.home).add(organisation, folder).name)
+    say(Adapters(settings.home).add(organisation, folder).name)
 
 
 @command.command()
@@ -93,4 +94,4 @@ def _row(stored: Stored) -> tuple[str, str, str, str, str, str]:
 def _show_serving(adapters: Adapters, organisation: str) -> None:
     for audience in AUDIENCES:
         folder = adapters.serving(organisation, private=audience == "private")
-        click.echo(f"{audience} repositories: {folder.name if folder else 'the shipped adapter'}")
+        say(f"{audience} repositories: {folder.name if folder else 'the shipped adapter'}")

@@ -1,16 +1,15 @@
 """`patchexplainer context`: what the model would see, without loading it."""
 
 import json
-import re
 from collections.abc import Iterator, Sequence
 
 import click
 
 from patchexplainer.bot.cli.change_options import change_options
+from patchexplainer.bot.cli.terminal import say
 from patchexplainer.model.context.facts import state
 from patchexplainer.model.records import Context, FileContext, Snapshot
-
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+from patchexplainer.model.text.printable import printable_line
 
 
 @click.command()
@@ -28,10 +27,10 @@ def command(snapshots: Iterator[Snapshot], as_json: bool) -> None:
         context = build_context(snapshot)
         prompt = render_prompt(context)
         if as_json:
-            click.echo(json.dumps(_record(context, prompt)))
+            say(json.dumps(_record(context, prompt) | {"range": snapshot.range}))
         else:
-            # A diff is other people's text, which must not drive the terminal.
-            click.echo(("\n" if number else "") + _CONTROL.sub("\ufffd", _text(context, prompt)))
+            say(("\n" if number else "") + _text(context, prompt))
+            say(f"Read: {snapshot.range}.", dim=True, err=True)
 
 
 def _record(context: Context, prompt: str) -> dict[str, object]:
@@ -68,7 +67,9 @@ def _text(context: Context, prompt: str) -> str:
         "Prompt": prompt.split("\n"),
     }
     return "\n\n".join(
-        "\n  ".join([f"{title}:", *lines]) for title, lines in sections.items() if lines
+        "\n  ".join([f"{title}:", *map(printable_line, lines)])
+        for title, lines in sections.items()
+        if lines
     )
 
 

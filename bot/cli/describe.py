@@ -2,13 +2,16 @@
 
 import json
 from collections.abc import Iterator
+from itertools import tee
 
 import click
 
 from patchexplainer.bot.cli.change_options import change_options
 from patchexplainer.bot.cli.model_options import model_options
+from patchexplainer.bot.cli.terminal import say
 from patchexplainer.model.choice import ModelChoice
 from patchexplainer.model.records import Snapshot, Suggestion
+from patchexplainer.model.text.printable import printable_line
 
 _SOURCES = {
     "author": "The title is the author's own.",
@@ -29,16 +32,16 @@ def command(snapshots: Iterator[Snapshot], as_json: bool, choice: ModelChoice) -
     from patchexplainer.model.context.build import build_context
     from patchexplainer.model.suggest import Suggester
 
-    for place, suggestion in enumerate(
-        Suggester(choice).suggest_many(map(build_context, snapshots))
-    ):
+    snapshots, read = tee(snapshots)
+    suggestions = Suggester(choice).suggest_many(map(build_context, snapshots))
+    for place, (suggestion, snapshot) in enumerate(zip(suggestions, read, strict=True)):
         if as_json:
-            click.echo(_json(suggestion))
+            say(_json(suggestion, snapshot.range))
         else:
-            _show(suggestion, first=place == 0)
+            _show(suggestion, snapshot.range, first=place == 0)
 
 
-def _json(suggestion: Suggestion) -> str:
+def _json(suggestion: Suggestion, read: str) -> str:
     from patchexplainer.bot.comment import render
 
     title, description = suggestion.title_source != "author", suggestion.description.improves
@@ -49,16 +52,17 @@ def _json(suggestion: Suggestion) -> str:
             "title_source": suggestion.title_source,
             "description": suggestion.description.text,
             "comment": render(suggestion, title=title, description=description) if speaks else "",
+            "range": read,
         }
     )
 
 
-def _show(suggestion: Suggestion, *, first: bool) -> None:
-    click.secho(("" if first else "\n") + suggestion.title, bold=True)
-    click.echo(f"\n{suggestion.description.text}\n")
-    notes = [_SOURCES[suggestion.title_source]]
+def _show(suggestion: Suggestion, read: str, *, first: bool) -> None:
+    say(("" if first else "\n") + suggestion.title, bold=True)
+    say(f"\n{suggestion.description.text}\n")
+    notes = [f"Read: {read}.", _SOURCES[suggestion.title_source]]
     based_on = dict.fromkeys((*suggestion.based_on, *suggestion.description.based_on))
     for label, items in (("Based on", based_on), ("Left out", suggestion.left_out)):
         if items:
             notes.append(f"{label}: {'; '.join(items)}.")
-    click.secho("\n".join(notes), dim=True, err=True)
+    say("\n".join(map(printable_line, notes)), dim=True, err=True)

@@ -15,6 +15,7 @@ import click
 
 from patchexplainer.bot.cli.model_options import model_options
 from patchexplainer.bot.cli.score import semantic_option
+from patchexplainer.bot.cli.terminal import say
 from patchexplainer.model.choice import ModelChoice
 from patchexplainer.model.errors import InputError
 
@@ -112,7 +113,7 @@ def command(**given: Any) -> None:
             try:
                 rows, notes = _collect(predictions, source, _seconds(options))
             except KeyboardInterrupt:
-                click.echo(f"Interrupted. The same command resumes from {saved.path}", err=True)
+                say(f"Interrupted. The same command resumes from {saved.path}", err=True)
                 raise
             report = build_report(
                 rows,
@@ -199,7 +200,7 @@ def _show(report: Report, rows: list[Prediction], folder: Path, as_json: bool) -
     from patchexplainer.model.evaluation.terminal import print_report
 
     if as_json:
-        click.echo(report_json(report))
+        say(report_json(report))
     else:
         print_report(Console(highlight=False), report, rows)
-    click.echo(f"Page: {folder / PAGE}\nPredictions: {folder / PREDICTIONS}", err=as_json)
+    say(f"Page: {folder / PAGE}\nPredictions: {folder / PREDICTIONS}", err=as_json)

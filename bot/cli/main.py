@@ -6,6 +6,7 @@ from importlib import import_module
 
 import click
 
+from patchexplainer.bot.cli.terminal import complain, route_diagnostics, say
 from patchexplainer.model.errors import PatchExplainerError
 
 COMMANDS = {
@@ -50,18 +51,22 @@ def cli() -> None:
 def main() -> None:
     # On a busy machine, a model's thread that spins for its partner only keeps it waiting.
     os.environ.setdefault("GOMP_SPINCOUNT", "2000")
+    route_diagnostics()
     try:
         sys.exit(cli(prog_name="patchexplainer", standalone_mode=False))
     except click.exceptions.NoArgsIsHelpError as error:
-        click.echo(error.format_message())
+        say(error.format_message())
     except click.ClickException as error:
         _refuse(error.format_message())
     except PatchExplainerError as error:
         _refuse(str(error))
+    except OSError as error:  # such as a read-only or full data folder, wherever it is met
+        place = f"cannot use {error.filename}: " if error.filename else ""
+        _refuse(f"{place}{error.strerror or error}")
     except click.Abort:
         sys.exit(1)
 
 
 def _refuse(message: str) -> None:
-    click.echo(f"patchexplainer: {' '.join(message.split())}", err=True)
+    complain(message)
     sys.exit(2)

@@ -10,6 +10,9 @@ from typing import Any
 
 import click
 
+from patchexplainer.bot.cli.terminal import say
+from patchexplainer.model.text.printable import printable
+
 _SECONDS_A_LINE = 30
 _DATE = click.DateTime(["%Y-%m-%d", "%Y-%m-%dT%H:%M:%S", "%Y-%m-%dT%H:%M:%S%z"])
 
@@ -87,7 +90,7 @@ def command(**options: Any) -> None:
             progress=progress,
         )
     total, test = manifest.examples, manifest.test_examples
-    click.echo(
+    say(
         f"{total:,} examples in {options['output']}: {total - test:,} to train on "
         f"and {test:,} to test on, split by {manifest.split}."
     )
@@ -115,6 +118,7 @@ def showing_progress() -> Iterator[Callable[[str, int, int | None], None]]:
 
         def show(repository: str, done: int, total: int | None) -> None:
             nonlocal last_line
+            repository = printable(repository)
             bar.update(task, description=repository, completed=done, total=total and total + 1)
             overdue = not console.is_terminal and time.monotonic() - last_line > _SECONDS_A_LINE
             if done and (done == total or overdue):

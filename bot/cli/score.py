@@ -5,6 +5,8 @@ from pathlib import Path
 
 import click
 
+from patchexplainer.bot.cli.terminal import say
+
 TEXT_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 semantic_option = click.option(
@@ -27,7 +29,7 @@ def command(references: Path, predictions: Path, semantic: bool, as_json: bool) 
     wanted, given = read_pairs(references, predictions)
     for path, lines in ((references, wanted), (predictions, given)):
         if has_row_numbers(lines):
-            click.echo(
+            say(
                 f"patchexplainer: the lines of {path} begin with a row number, which is scored "
                 "as a word. To leave it out, use: cut -f2-",
                 err=True,
@@ -36,8 +38,8 @@ def command(references: Path, predictions: Path, semantic: bool, as_json: bool) 
     # A cosine can fall a little below zero.
     means = {name: round(max(0.0, float(values.mean())), 4) for name, values in scores.items()}
     if as_json:
-        click.echo(json.dumps(means))
+        say(json.dumps(means))
         return
-    click.echo(f"{'Rows':<8} {len(wanted):>6}")
+    say(f"{'Rows':<8} {len(wanted):>6}")
     for name, mean in means.items():
-        click.echo(f"{METRICS[name].label:<8} {mean:6.2f}  {METRICS[name].variant}")
+        say(f"{METRICS[name].label:<8} {mean:6.2f}  {METRICS[name].variant}")

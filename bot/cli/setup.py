@@ -10,6 +10,7 @@ from urllib.parse import urlsplit
 
 import click
 
+from patchexplainer.bot.cli.terminal import say
 from patchexplainer.bot.settings import Settings, load_settings
 from patchexplainer.model.errors import SettingsError
 
@@ -56,14 +57,14 @@ def command(
         settings, build_manifest(webhook, name or default_name), org, Path(".env").absolute()
     )
     install = asyncio.run(register(plan, port, lambda url: _announce(url, no_browser)))
-    click.echo(f"The App is registered, and its credentials are in {plan.file}.")
-    click.echo(f"Run `patchexplainer serve` in this folder, then install it: {install}")
+    say(f"The App is registered, and its credentials are in {plan.file}.")
+    say(f"Run `patchexplainer serve` in this folder, then install it: {install}")
 
 
 def _announce(url: str, no_browser: bool) -> None:
     port = url.split("/")[2].partition(":")[2]
-    click.echo(f"Open {url}")
-    click.echo(f"From another machine, first run: ssh -L {port}:127.0.0.1:{port} THIS_HOST")
+    say(f"Open {url}")
+    say(f"From another machine, first run: ssh -L {port}:127.0.0.1:{port} THIS_HOST")
     # With no screen, Python would start a text browser in this terminal.
     screen = sys.platform == "darwin" or {"DISPLAY", "WAYLAND_DISPLAY"} & os.environ.keys()
     if screen and not no_browser:
@@ -75,6 +76,6 @@ def _check(settings: Settings) -> None:
 
     findings = asyncio.run(check(settings))
     for finding in findings:
-        click.echo(f"{'ok   ' if finding.good else 'WRONG'} {finding.text}")
+        say(f"{'ok   ' if finding.good else 'WRONG'} {finding.text}")
     if wrong := [finding.text for finding in findings if not finding.good]:
         raise SettingsError(wrong[0] if len(wrong) == 1 else f"{len(wrong)} things are wrong")

@@ -6,6 +6,7 @@ from dataclasses import asdict
 
 import click
 
+from patchexplainer.bot.cli.terminal import say
 from patchexplainer.bot.settings import load_settings
 from patchexplainer.model.errors import SettingsError
 
@@ -22,4 +23,4 @@ def command(as_json: bool) -> None:
         raise SettingsError(f"the App has not run with the data folder {settings.home}")
     with closing(Database(settings)) as database:
         figures = report(database)
-    click.echo(json.dumps(asdict(figures)) if as_json else "\n".join(report_lines(figures)))
+    say(json.dumps(asdict(figures)) if as_json else "\n".join(report_lines(figures)))

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from patchexplainer.bot.cli.terminal import say
 from patchexplainer.bot.cli.train_options import Duration, make_recipe, recipe_options
 from patchexplainer.bot.cli.train_progress import Display
 from patchexplainer.bot.settings import Settings, load_settings
@@ -84,7 +85,7 @@ def command(**options: Any) -> None:
         adapters, held_out = Adapters(settings.home), options["held_out"]
         retraining = Retraining(organisation, adapters, settings.choice, recipe, controls, held_out)
         for outcome in retraining.run(data):
-            click.echo(_verdict(outcome))
+            say(_verdict(outcome))
 
 
 def _task(options: dict[str, Any], settings: Settings) -> tuple[Data, str | None, Path]:
@@ -122,7 +123,7 @@ def _train_into(out: Path, data: Data, recipe: Recipe, controls: Controls) -> No
         dataset = data(Path(f"{out.resolve()}.data"))
     manifest = train(read_examples(dataset, "train"), recipe, out, controls)
     if _is_first_process():
-        click.echo(
+        say(
             f"Wrote {out}, trained on {manifest.run['examples']:,} examples. "
             f"Try it with `patchexplainer describe --adapter {out}`."
         )

@@ -8,6 +8,7 @@ from rich.live import Live
 from rich.progress_bar import ProgressBar
 from rich.table import Table
 
+from patchexplainer.model.text.printable import printable
 from patchexplainer.model.training.schedule import Progress
 
 _LOG_SECONDS = 30
@@ -20,7 +21,7 @@ class Display:
         self._logged: float | None = None
 
     def note(self, line: str) -> None:
-        self._console.print(line, soft_wrap=True)
+        self._console.print(printable(line), soft_wrap=True)
 
     def report(self, progress: Progress) -> None:
         now, finished = time.monotonic(), not progress.steps_left

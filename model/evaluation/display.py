@@ -1,16 +1,7 @@
 """The words and figures that the terminal and the page both show."""
 
-import unicodedata
-
 from patchexplainer.model.evaluation.report import Group, system_label
 from patchexplainer.model.evaluation.scores import Estimate
-
-_REORDERING = frozenset({"LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI"})
-
-
-def printable(text: str) -> str:
-    """Without the characters that drive a terminal or reorder the text around them."""
-    return "".join("\ufffd" if _is_control(character) else character for character in text)
 
 
 def interval(value: Estimate, digits: int = 1, *, signed: bool = False) -> str:
@@ -41,12 +32,3 @@ def _finding(gain: Estimate, count: int) -> str:
     if gain.low > 0:
         return "better"
     return "worse" if gain.high < 0 else "no clear difference"
-
-
-def _is_control(character: str) -> bool:
-    if character in "\n\t":
-        return False
-    return (
-        unicodedata.category(character) in ("Cc", "Cs")
-        or unicodedata.bidirectional(character) in _REORDERING
-    )

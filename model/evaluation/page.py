@@ -6,11 +6,12 @@ from collections.abc import Sequence
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from patchexplainer.model.evaluation.baselines import OURS
-from patchexplainer.model.evaluation.display import interval, printable, verdicts
+from patchexplainer.model.evaluation.display import interval, verdicts
 from patchexplainer.model.evaluation.metrics import bleu
 from patchexplainer.model.evaluation.predictions import Prediction
 from patchexplainer.model.evaluation.report import GROUPS, Group, Report, system_label
 from patchexplainer.model.evaluation.scores import METRICS
+from patchexplainer.model.text.printable import printable
 
 EXAMPLES = 200
 PLOTTED = ("bleu", "semantic_similarity", "edit_similarity")

@@ -7,10 +7,11 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from patchexplainer.model.evaluation.display import interval, printable, verdicts
+from patchexplainer.model.evaluation.display import interval, verdicts
 from patchexplainer.model.evaluation.predictions import Prediction
 from patchexplainer.model.evaluation.report import GROUPS, Group, Report, system_label
 from patchexplainer.model.evaluation.scores import METRICS, Estimate
+from patchexplainer.model.text.printable import printable
 
 EXAMPLES = 5
 _LABEL_WIDTH, _COLUMN_WIDTH = 7, 16

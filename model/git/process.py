@@ -6,6 +6,7 @@ import subprocess
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from io import BufferedReader
+from pathlib import Path
 from typing import IO, cast
 
 from patchexplainer.model.errors import InputError
@@ -67,6 +68,18 @@ def run(arguments: Sequence[str], env: Mapping[str, str], stdin: bytes = b"") ->
         reason = next((line for line in lines if line.startswith("fatal: ")), lines[-1])
         raise GitError(f"git: {reason.removeprefix('fatal: ')}")
     return output
+
+
+def run_in(folder: Path, arguments: Sequence[str], env: Mapping[str, str]) -> bytes:
+    """Run git on a work tree, without its hooks, its file monitor or a shared index to write."""
+    settings = (
+        "core.fsmonitor=false",
+        f"core.hooksPath={os.devnull}",
+        "core.safecrlf=false",
+        "core.splitIndex=false",
+    )
+    options = [word for setting in settings for word in ("-c", setting)]
+    return run(["-C", str(folder), *options, *arguments], env)
 
 
 class Pipe:

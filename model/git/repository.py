@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -24,6 +24,7 @@ _SETTINGS = (
     "diff.indentHeuristic=true",
     "diff.suppressBlankEmpty=false",
 )
+_PULL_REF = re.compile(r"(?:refs/)?((?:pull|merge-requests)/\d+/head)")
 _TREE_ENTRY = rb"(\d+) ([^\0]+)\0(.{%d})"
 
 
@@ -38,7 +39,8 @@ class TreeEntry:
 class Repository:
     """Keeps a few git processes open, so use it as a context manager, from one thread."""
 
-    def __init__(self, path: str | Path = ".") -> None:
+    def __init__(self, path: str | Path = ".", variables: Mapping[str, str] | None = None) -> None:
+        """`variables` go into git's environment."""
         self.path = Path(path)
         self._env = process.environment()
         self._pipes: dict[tuple[str, ...], Pipe] = {}
@@ -54,6 +56,7 @@ class Repository:
         index = Path(os.environ.get("GIT_INDEX_FILE", "/")).resolve()
         if index.parent == self.git_dir:
             self._env["GIT_INDEX_FILE"] = str(index)
+        self._env.update(variables or {})
         self.timeline = Timeline(self)
 
     def __enter__(self) -> Self:
@@ -74,12 +77,20 @@ class Repository:
         return repository_name(str(self.git_dir))
 
     @cached_property
+    def in_work_tree(self) -> bool:
+        return self.run_in_work_tree("rev-parse", "--is-inside-work-tree").strip() == b"true"
+
+    @cached_property
     def empty_tree(self) -> str:
         return self.ask("hash-object", "-t", "tree", "--stdin")
 
     def run(self, *arguments: str, stdin: bytes = b"") -> bytes:
         """The output of one git command. A failure raises an InputError."""
         return process.run([*self._prefix, *arguments], self._env, stdin)
+
+    def run_in_work_tree(self, *arguments: str) -> bytes:
+        """As `run`, for the few commands that look at the checked-out files."""
+        return process.run_in(self.path, arguments, self._env)
 
     def ask(self, *arguments: str) -> str:
         """The output of a command that fails when there is no answer, or nothing."""
@@ -115,6 +126,8 @@ class Repository:
         if revision == "HEAD":
             raise InputError("the current branch has no commits yet; to describe one, use --staged")
         hint = "; the clone is shallow, so try `git fetch --unshallow`" if self.is_shallow else ""
+        if pull := _PULL_REF.fullmatch(revision):
+            hint = f"; fetch it with `git fetch origin {pull[1]}:refs/{pull[1]}`"
         raise InputError(f"unknown revision {revision[:100]!r} in {self.path.absolute()}{hint}")
 
     def sizes(self, ids: Sequence[str]) -> list[int | None]:

@@ -62,7 +62,8 @@ def _read_diff(diff: str | Path | bytes, repo: str | Path | None) -> Snapshot:
             with suppress(InputError):  # a diff needs no repository
                 repository = stack.enter_context(Repository())
         data = diff if isinstance(diff, bytes) else _read_file(diff)
-        return read_saved(data, repository, guessed=repo is None)
+        name = "the given diff" if isinstance(diff, bytes) or diff == "-" else f"the diff {diff}"
+        return replace(read_saved(data, repository, guessed=repo is None), range=name)
 
 
 def _read_file(path: str | Path) -> bytes:

@@ -8,10 +8,12 @@ from patchexplainer.model.context.needs import history_paths
 from patchexplainer.model.errors import InputError
 from patchexplainer.model.git.base_files import read_base_files
 from patchexplainer.model.git.branches import (
+    bases_of,
+    before_landing,
     branch_name,
     current_user,
     default_branch,
-    nearest_base,
+    is_proposal,
 )
 from patchexplainer.model.git.files import Span, line_counts, read_files
 from patchexplainer.model.git.log import (
@@ -23,6 +25,7 @@ from patchexplainer.model.git.log import (
     read_commit,
 )
 from patchexplainer.model.git.repository import Repository
+from patchexplainer.model.git.uncommitted import untracked_files, with_edits_staged
 from patchexplainer.model.records import Snapshot, Words, worth_sizing
 
 _DEEPEN = "fetch more of this shallow clone, as with `git fetch --unshallow`"
@@ -35,7 +38,9 @@ def read_change(
     names = revisions_in(repository, change) if change else ()
     if len(names) == 2:
         base, head = map(repository.resolve, names)
-        snapshot = _read_range(repository, base, head, _topic(repository, names[1]))
+        snapshot = _read_range(
+            repository, base, head, _topic(repository, names[1]), f"{names[1]} against {names[0]}"
+        )
     else:
         snapshot = _read_revision(repository, change, messages)
     if not snapshot.files:
@@ -59,7 +64,7 @@ def read_staged(repository: Repository) -> Snapshot:
     snapshot = read_span(repository, Span(head, None), head, current_user(repository), words)
     if not snapshot.files:
         raise InputError("the staged change is empty; stage something with `git add` first")
-    return snapshot
+    return replace(snapshot, range="the staged change")
 
 
 def read_span(
@@ -100,19 +105,54 @@ def _read_revision(repository: Repository, change: str | None, messages: bool) -
     revision = "HEAD" if change is None else change
     commit = read_commit(repository, revision)
     branch = _topic(repository, revision)
-    if branch and change not in ("HEAD", "@"):
-        base = nearest_base(repository, default_branch(repository), commit.id)
-        # A branch that is merged, or has nothing of its own, stands for its last commit.
-        if base and repository.ask("merge-base", base, commit.id) != commit.id:
-            return _read_range(repository, base, commit.id, branch)
+    is_branch = change not in ("HEAD", "@") and (branch or is_proposal(repository, revision))
+    if is_branch and (whole := _read_branch(repository, revision, commit.id, branch)):
+        return whole
     commits = (commit.is_merge and merged_commits(repository, commit)) or [commit]
     if messages:
         branch = read_landing(commit.message).branch or branch
     words = words_of(repository, commits, branch)
-    return read_logged(repository, commit, author_of(commits), words)
+    snapshot = read_logged(repository, commit, author_of(commits), words)
+    before = f"{commit.parents[0][:10]}.." if commit.parents else ""
+    return replace(snapshot, range=f"{before}{commit.id[:10]} (the commit at {revision})")
 
 
-def _read_range(repository: Repository, base: str, head: str, branch: str) -> Snapshot:
+def _read_branch(repository: Repository, revision: str, head: str, branch: str) -> Snapshot | None:
+    """None for a branch with nothing of its own, which stands for its last commit."""
+    checked_out = branch == branch_name(repository, "HEAD") and head == repository.find("HEAD")
+    # A branch with nothing beyond the one that it tracks is a copy of it, so the next base counts.
+    for base in bases_of(repository, revision, head):
+        names = f"{branch or revision} against {base.name}"
+        if repository.ask("merge-base", base.commit, head) != head:
+            return _read_range(repository, base.commit, head, branch, names)
+        if branch and checked_out and (edits := _read_uncommitted(repository, head, branch)):
+            return edits
+        if before := before_landing(repository, base.commit, head):
+            return _read_range(repository, before, head, branch, names)
+    return None
+
+
+def _read_uncommitted(repository: Repository, head: str, branch: str) -> Snapshot | None:
+    if not repository.in_work_tree:
+        return None
+    with with_edits_staged(repository) as edited:
+        author = current_user(repository)
+        snapshot = read_span(edited, Span(head, None), head, author, Words(branch=branch))
+    untracked = untracked_files(repository)
+    left_out = snapshot.left_out
+    if untracked:
+        named = untracked[0] if len(untracked) == 1 else f"{len(untracked):,} files"
+        if not snapshot.files:
+            raise InputError(
+                f"{branch} has no commits or edits of its own, and git does not track {named}; "
+                "use `git add`, or name HEAD for the last commit"
+            )
+        left_out += (f"{named} (not added to git)",)
+    read = f"the uncommitted edits since {head[:10]}"
+    return replace(snapshot, left_out=left_out, range=read) if snapshot.files else None
+
+
+def _read_range(repository: Repository, base: str, head: str, branch: str, names: str) -> Snapshot:
     fork = repository.ask("merge-base", base, head)
     if not fork:
         advice = _DEEPEN if repository.is_shallow else "name a commit, or another BASE..HEAD"
@@ -122,6 +162,8 @@ def _read_range(repository: Repository, base: str, head: str, branch: str) -> Sn
     commits = commits_between(repository, base, [head])
     words = words_of(repository, commits, branch)
     snapshot = read_span(repository, Span(fork, head), base, author_of(commits), words)
+    count = f"{len(commits):,} commit{'s' * (len(commits) > 1)}"
+    snapshot = replace(snapshot, range=f"{fork[:10]}..{head[:10]} ({count} of {names})")
     if len(commits) > MAX_COMMITS:
         unread = f"the messages of {len(commits) - MAX_COMMITS:,} of {len(commits):,} commits"
         return replace(snapshot, left_out=(*snapshot.left_out, unread))
