@@ -21,7 +21,7 @@ from tokenizers import Tokenizer
 
 from benchmarks.cli import POSITIVE, json_option, list_command, show
 from benchmarks.sampling import read_sample
-from patchexplainer.bot.inference import BATCH, ModelProcess
+from patchexplainer.bot.inference import ModelProcess
 from patchexplainer.model.adapters import Adapters
 from patchexplainer.model.backends.download import model_folder
 from patchexplainer.model.choice import DEFAULT_MODEL, SHIPPED_ADAPTER, ModelChoice
@@ -35,6 +35,7 @@ from patchexplainer.model.prompt import MAX_PROMPT_TOKENS, fit_prompt, render_pr
 from patchexplainer.model.records import PastChange, Snapshot, Words
 
 ORGANISATIONS = 6
+BURST = 8
 LONGEST_IN_A_BURST = 2
 
 
@@ -60,12 +61,12 @@ def measure(rows: Path, clones: str, count: int, seed: int) -> Memory:
         return len(tokenizer.encode(text, add_special_tokens=False))
 
     snapshots = [
-        lengthened(snapshot, length) if place % BATCH < LONGEST_IN_A_BURST else snapshot
+        lengthened(snapshot, length) if place % BURST < LONGEST_IN_A_BURST else snapshot
         for place, snapshot in enumerate(islice(read_sample(rows, clones, seed, _read), count))
     ]
     if not snapshots:
         raise InputError(f"{rows} has no readable change")
-    bursts = [snapshots[start : start + BATCH] for start in range(0, len(snapshots), BATCH)]
+    bursts = [snapshots[start : start + BURST] for start in range(0, len(snapshots), BURST)]
     with TemporaryDirectory() as home:
         names = (f"organisation-{number}" for number in range(min(ORGANISATIONS, len(bursts))))
         adapters = [Adapters(Path(home)).add(name, SHIPPED_ADAPTER) for name in names]
@@ -99,7 +100,7 @@ async def _serve(bursts: Sequence[Sequence[Snapshot]], adapters: Sequence[Path])
     async with asyncio.TaskGroup() as group:
         running = group.create_task(model.run())
         for burst, adapter in zip(bursts, cycle(adapters)):
-            await asyncio.gather(*(model.suggest(snapshot, adapter, None) for snapshot in burst))
+            await asyncio.gather(*(model.suggest(snapshot, adapter=adapter) for snapshot in burst))
             resident.append(max(child.memory_info().rss for child in psutil.Process().children()))
             print(f"burst {len(resident)}/{len(bursts)}", file=sys.stderr)
         running.cancel()

@@ -77,7 +77,7 @@ def main(rate, seconds):
             for pull in pulls[:16]:
                 hub.send(hub.event(pull, "opened"))
             server.wait_for(lambda: pulls[0].reviews, 900)
-            model, started = server.family()[-1], time.monotonic()
+            model, started = server.family()[1], time.monotonic()
             receiver = psutil.Process(server.popen.pid)
             before, its_before = cpu_seconds(model), cpu_seconds(receiver)
             # In a process of its own, so that the stand-in's work is not timed.

@@ -39,7 +39,7 @@ def main(jobs, real_model):
                     hub.send(hub.event(pull, "opened"))
                 server.wait_for(lambda batch=batch: all(pull.reviews for pull in batch), 7200)
                 hub.calls.clear()
-                processes = [psutil.Process(server.popen.pid), *server.family()]
+                processes = [psutil.Process(server.popen.pid), *server.family()[:2]]
                 sizes = (f"{process.memory_info().rss / 1e6:10.1f}" for process in processes)
                 click.echo(
                     f"{start + len(batch):4} {time.monotonic() - started:8.0f} {' '.join(sizes)}"

@@ -15,6 +15,7 @@ from patchexplainer.bot.github.errors import Refused, Unavailable
 from patchexplainer.bot.github.history import HistoryCache
 from patchexplainer.bot.github.pull import Pull, read_pull
 from patchexplainer.bot.github.snapshot import read_snapshot
+from patchexplainer.bot.options import Options
 from patchexplainer.bot.review import Overtaken, Visit
 from patchexplainer.bot.settings import Settings
 from patchexplainer.bot.state import State
@@ -62,10 +63,10 @@ async def _attempt(github: GitHub, ref: PullRef, state: State, adviser: Adviser)
 
 
 async def _suggest(
-    suggester: Suggester, pull: Pull, snapshot: Snapshot, convention: str | None
+    suggester: Suggester, pull: Pull, snapshot: Snapshot, options: Options
 ) -> Suggestion:
     context = build_context(snapshot)
-    return await asyncio.to_thread(suggester.suggest, context, convention=convention)
+    return await asyncio.to_thread(suggester.suggest, context, convention=options.convention)
 
 
 async def _keep_nothing() -> None:

@@ -21,7 +21,7 @@ class Adviser:
     """How a suggestion is made: the App and the Action differ only in these."""
 
     read: Callable[[Pull], Awaitable[Snapshot]]
-    suggest: Callable[[Pull, Snapshot, str | None], Awaitable[Suggestion]]
+    suggest: Callable[[Pull, Snapshot, Options], Awaitable[Suggestion]]
     commands: bool = True
 
 
@@ -88,7 +88,7 @@ async def deliver(visit: Visit, answer: Answer) -> None:
 async def _advise(pull: Pull, options: Options, state: State, adviser: Adviser) -> Advice:
     snapshot, suggestion = await adviser.read(pull), None
     if snapshot.files and (state.asked or not policy.only_ignored_paths(snapshot.files, options)):
-        suggestion = await adviser.suggest(pull, snapshot, options.convention)
+        suggestion = await adviser.suggest(pull, snapshot, options)
     advice, earlier = Advice(policy.basis(pull), suggestion, state.insist), state.advice
     if earlier and _wording(earlier) == _wording(advice):
         return replace(advice, shown=earlier.shown)

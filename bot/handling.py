@@ -24,6 +24,7 @@ from patchexplainer.bot.inference import ModelProcess
 from patchexplainer.bot.logs import log, summarise
 from patchexplainer.bot.membership import Evicted, Membership
 from patchexplainer.bot.obey import allowed, obey
+from patchexplainer.bot.options import Options
 from patchexplainer.bot.review import Overtaken, Visit
 from patchexplainer.bot.serving import adapter_for
 from patchexplainer.bot.settings import Settings
@@ -33,6 +34,7 @@ from patchexplainer.bot.store.inbox import MOST_FAILURES, Delivery, Inbox
 from patchexplainer.bot.store.installations import Installations
 from patchexplainer.bot.store.pulls import Pulls
 from patchexplainer.model.adapters import Adapters
+from patchexplainer.model.errors import OutageError
 from patchexplainer.model.records import Snapshot, Suggestion
 
 GAVE_UP = "Could not make a suggestion for the latest changes. `/explain` tries again."
@@ -161,9 +163,13 @@ class Handler:
         await asyncio.to_thread(self._membership.beat)
         await asyncio.to_thread(self._pulls.save, installation, ref, state)
 
-    async def _suggest(self, pull: Pull, snapshot: Snapshot, convention: str | None) -> Suggestion:
+    async def _suggest(self, pull: Pull, snapshot: Snapshot, options: Options) -> Suggestion:
         choose = partial(adapter_for, self._settings, pull.owner, private=pull.private)
-        return await self._model.suggest(snapshot, await asyncio.to_thread(choose), convention)
+        return await self._model.suggest(
+            snapshot,
+            adapter=await asyncio.to_thread(choose),
+            convention=options.convention,
+        )
 
     @asynccontextmanager
     async def _turn(self, tenant: _Tenant) -> AsyncIterator[None]:
@@ -179,7 +185,7 @@ class Handler:
 
 def _is_passing(error: Exception) -> bool:
     """Whether the cause lies outside the pull request. A refused key is for the admin to mend."""
-    outside = (Unavailable, RateLimited, Overtaken, Evicted, OperationalError)
+    outside = (Unavailable, RateLimited, Overtaken, Evicted, OperationalError, OutageError)
     return isinstance(error, outside) or (isinstance(error, Refused) and error.status == 401)
 
 

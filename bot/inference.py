@@ -1,118 +1,90 @@
-"""The worker's side of the model process.
+"""The worker's side of the model process, which serves its requests side by side.
 
 Parsers and the model run apart from the worker, so a change that crashes or hangs them costs one
 restart of that process, and the worker's heartbeat never waits for them.
 """
 
 import asyncio
-import pickle
-import struct
-from dataclasses import dataclass
-from pathlib import Path
-from typing import Any
+from contextlib import nullcontext
+from dataclasses import replace
 
-from patchexplainer.bot.children import start_child, stop_child
+from cachetools import LRUCache
+
+from patchexplainer.bot.logs import log, summarise
+from patchexplainer.bot.parsers import Parsers
+from patchexplainer.bot.remote import Crashed, Remote, Stopped
 from patchexplainer.model.choice import ModelChoice
-from patchexplainer.model.errors import ModelError
+from patchexplainer.model.errors import ModelError, OutageError
 from patchexplainer.model.records import Snapshot, Suggestion
 
-BATCH = 8
-TIMEOUT_SECONDS = 600
-LENGTH = struct.Struct("!Q")
-
-
-@dataclass(frozen=True, slots=True)
-class Failure:
-    summary: str
-
-
-@dataclass(frozen=True, slots=True, eq=False)
-class _Request:
-    snapshot: Snapshot
-    manner: tuple[Path | None, str | None]  # the adapter and convention, which a batch shares
-    result: asyncio.Future[Suggestion]
-
-
-def frame(message: object) -> bytes:
-    data = pickle.dumps(message)
-    return LENGTH.pack(len(data)) + data
+MODULE = "patchexplainer.bot.inference_process"
+TIMEOUT_SECONDS = 30 * 60  # a slow chat server may take 20 minutes, and then the fallback runs
+FROZEN_SECONDS = 60
 
 
 class ModelProcess:
-    def __init__(self, choice: ModelChoice, timeout_seconds: float = TIMEOUT_SECONDS) -> None:
-        self._choice, self._timeout_seconds = choice, timeout_seconds
-        self._child: asyncio.subprocess.Process | None = None
-        self._waiting: list[_Request] = []
-        self._arrived = asyncio.Event()
+    def __init__(self, choice: ModelChoice) -> None:
+        self._choice, self._parsers = choice, Parsers()
+        self._remote: Remote | None = None
+        self._started, self._restarting = asyncio.Event(), asyncio.Lock()
+        # Changes that the process held when it crashed. They go back one at a time, beside new
+        # ones, so that a second crash shows which is at fault.
+        self._suspects: LRUCache[int, bool] = LRUCache(1000)
+        self._trial = asyncio.Lock()
 
-    async def suggest(
-        self, snapshot: Snapshot, adapter: Path | None, convention: str | None
-    ) -> Suggestion:
-        result: asyncio.Future[Suggestion] = asyncio.get_running_loop().create_future()
-        self._waiting.append(_Request(snapshot, (adapter, convention), result))
-        self._arrived.set()
-        return await result
+    async def suggest(self, snapshot: Snapshot, **choices: object) -> Suggestion:
+        """`choices` are the repository's own, and go to `Suggester.suggest` as they are."""
+        request = await self._parsers.parse(snapshot), choices
+        change = hash(snapshot.files)  # the same when the job is tried again
+        while True:
+            suspect = change in self._suspects
+            try:
+                async with self._trial if suspect else nullcontext():
+                    remote = await self._running()
+                    suggestion: Suggestion = await remote.ask(request, TIMEOUT_SECONDS)
+            except Stopped:  # over another request, which took too long
+                continue
+            except Crashed as crash:
+                self._suspects[change] = True
+                if suspect or crash.alone:
+                    raise
+            else:
+                self._suspects.pop(change, None)
+                return suggestion
 
     async def run(self) -> None:
         """Serve requests until cancelled. Raises ModelError if the model cannot be loaded."""
         try:
-            await self._start()
-            while True:
-                await self._arrived.wait()
-                manner = self._waiting[0].manner
-                batch = [request for request in self._waiting if request.manner == manner][:BATCH]
-                self._waiting = [request for request in self._waiting if request not in batch]
-                if not self._waiting:
-                    self._arrived.clear()
-                await self._serve(batch)
+            await self._start(self._choice)
+            self._started.set()
+            await asyncio.Future()
+        except Crashed as crash:  # not a wrong setting, so the worker may be started again
+            raise ChildProcessError(str(crash)) from None
         finally:
-            await self._stop()
+            self._started.clear()
+            await self._parsers.stop()
+            if self._remote:
+                await self._remote.stop()
 
-    async def _serve(self, batch: list[_Request]) -> None:
-        if self._child is None or self._child.returncode is not None:
+    async def _running(self) -> Remote:
+        await self._started.wait()
+        async with self._restarting:
+            if self._remote and self._remote.running:
+                return self._remote
+            log.warning("restarting the model process")
             try:
-                await self._start()
+                # The operator's adapter is checked once. If it broke since, it is set aside.
+                return await self._start(replace(self._choice, adapter=None))
             except ModelError as error:  # it loaded before, so the settings are not at fault
-                raise ChildProcessError(str(error)) from None
-        await self._send(([request.snapshot for request in batch], *batch[0].manner))
-        for place, request in enumerate(batch):
-            reply = await self._receive(self._timeout_seconds)
-            if isinstance(reply, Failure) and len(batch) > 1:
-                # One at a time shows which change is at fault, and spares the others.
-                for remaining in batch[place:]:
-                    await self._serve([remaining])
-                return
-            if request.result.cancelled():
-                continue
-            if isinstance(reply, Failure):
-                request.result.set_exception(ModelError(reply.summary))
-            else:
-                request.result.set_result(reply)
+                raise OutageError(summarise(error)) from None
 
-    async def _start(self) -> None:
-        self._child = await start_child("patchexplainer.bot.inference_process", pipes=True)
-        await self._send(self._choice)
-        reply = await self._receive(None)  # the first download may take any time
-        if isinstance(reply, Failure):
-            raise (ModelError if self._child else ChildProcessError)(reply.summary)
-
-    async def _stop(self) -> None:
-        child, self._child = self._child, None
-        if child:
-            await stop_child(child)
-
-    async def _send(self, message: object) -> None:
-        if self._child and self._child.stdin:
-            self._child.stdin.write(await asyncio.to_thread(frame, message))
-
-    async def _receive(self, seconds: float | None) -> Any:
+    async def _start(self, choice: ModelChoice) -> Remote:
+        if self._remote:
+            await self._remote.stop()  # its memory must be free before the model loads again
+        self._remote = remote = await Remote.start("model process", MODULE, FROZEN_SECONDS)
         try:
-            if not self._child or not (pipe := self._child.stdout):
-                raise EOFError
-            async with asyncio.timeout(seconds):
-                (size,) = LENGTH.unpack(await pipe.readexactly(LENGTH.size))
-                return pickle.loads(await pipe.readexactly(size))
-        except (EOFError, TimeoutError) as error:
-            await self._stop()
-            slow = isinstance(error, TimeoutError)
-            return Failure(f"the model process {'took too long' if slow else 'died'}")
+            await remote.ask(choice, None)  # the first download may take any time
+        except BaseException:
+            await remote.stop()
+            raise
+        return remote

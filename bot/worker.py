@@ -3,7 +3,6 @@
 import asyncio
 from collections.abc import Awaitable, Callable
 from contextlib import closing, suppress
-from dataclasses import replace
 from typing import Any
 
 from patchexplainer.bot.children import stop_signal
@@ -39,8 +38,7 @@ class _Worker:
     def __init__(self, settings: Settings, database: Database, app: App) -> None:
         self._settings, self._app = settings, app
         self._inbox, self._pulls = Inbox(database), Pulls(database)
-        # The operator's adapter is chosen for each repository, as it may not serve them all.
-        self._model = ModelProcess(replace(settings.choice, adapter=None))
+        self._model = ModelProcess(settings.choice)
         self._membership = Membership(database, settings.home, settings.takeover_seconds)
         self._workers, self._job_done = 1, asyncio.Event()
         handler = Handler(settings, database, app, self._model, self._membership)

@@ -4,17 +4,10 @@ import asyncio
 import signal
 import socket
 import threading
-from contextlib import asynccontextmanager
 
-import psutil
 import pytest
 
 from patchexplainer.bot import serve
-from patchexplainer.bot.inference import ModelProcess
-from patchexplainer.model.choice import ModelChoice
-from patchexplainer.model.context.diff import read_diff
-from patchexplainer.model.errors import ModelError
-from patchexplainer.model.records import Snapshot
 from tests.app.processes import Process, Server, is_gone
 from tests.app.world import review
 from tests.repos import run_cli
@@ -98,7 +91,7 @@ def test_a_killed_server_resumes_its_job_without_waiting_for_a_takeover(
     with Server(hub, tmp_path, takeover_seconds=9999, **endpoint.settings) as server:
         assert hub.send(hub.event(pull, "opened")) == 202
         server.wait_for(asked.is_set)
-        assert len(server.family()) == 2
+        assert len(server.family()) == 3
         server.kill()
         release.set()
         server.start()
@@ -121,44 +114,3 @@ def test_a_frozen_workers_job_is_taken_over(hub, pull, endpoint, new_postgres, t
             frozen.popen.send_signal(signal.SIGCONT)
             assert frozen.popen.wait(120) == 1
     assert len(pull.reviews) == 1 and successor.records("taking over")
-
-
-def change(name):
-    diff = f"--- /dev/null\n+++ b/{name}.py\n@@ -0,0 +1,2 @@\n+def {name}():\n+    return 1\n"
-    return Snapshot(read_diff(diff))
-
-
-@asynccontextmanager
-async def running(endpoint, **limits):
-    model = ModelProcess(ModelChoice(**endpoint.settings), **limits)
-    task = asyncio.create_task(model.run())
-    yield model
-    task.cancel()
-    await asyncio.wait([task])
-
-
-async def test_waiting_changes_are_batched_and_a_bad_one_fails_alone(endpoint, monkeypatch):
-    sent, send = [], ModelProcess._send
-    monkeypatch.setattr(ModelProcess, "_send", lambda *args: sent.append(args[1]) or send(*args))
-    changes = [change("walnut"), Snapshot(files=None), change("quartz"), change("falcon")]
-    conventions = [None, None, None, "conventional"]
-    async with running(endpoint) as model:
-        asked = map(model.suggest, changes, [None] * 4, conventions)
-        walnut, bad, quartz, falcon = await asyncio.gather(*asked, return_exceptions=True)
-    assert sent[1] == (changes[:3], None, None) and sent[-1] == (changes[3:], None, "conventional")
-    assert isinstance(bad, ModelError)
-    for name, suggestion in {"walnut": walnut, "quartz": quartz, "falcon": falcon}.items():
-        assert name in suggestion.description.text + suggestion.title
-
-
-@pytest.mark.parametrize("fault", ["died", "took too long"])
-async def test_a_model_process_that_dies_or_hangs_is_replaced(endpoint, fault):
-    async with running(endpoint, timeout_seconds=240 if fault == "died" else 1) as model:
-        _, release = hold_up(endpoint)
-        if fault == "died":
-            endpoint.on_request = lambda: psutil.Process(model._child.pid).kill()
-        with pytest.raises(ModelError, match=fault):
-            await model.suggest(change("walnut"), None, None)
-        release.set()
-        endpoint.on_request, model._timeout_seconds = lambda: None, 240
-        assert (await model.suggest(change("quartz"), None, None)).title

@@ -26,7 +26,7 @@ class ScriptedModel:
     def __init__(self):
         self.runs, self.meanwhile = [], []
 
-    async def suggest(self, snapshot, adapter, convention):
+    async def suggest(self, snapshot, *, adapter, convention):
         self.runs.append((snapshot, adapter, convention))
         if self.meanwhile:
             self.meanwhile.pop(0)()
