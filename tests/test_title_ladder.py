@@ -216,7 +216,7 @@ def test_a_subject_that_a_later_commit_reversed_is_not_used():
 
 def test_a_title_neither_mentions_nor_closes():
     context = change({"a.md": ("Text\n", "Text\n\n## Ask @stranger, fixes #7 now\n\nHi.\n")})
-    assert title(context).text == 'Add the section "Ask `@stranger`, fixes now" to a.md'
+    assert title(context).text == 'Add the section "Ask `@stranger`, fixes issue 7 now" to a.md'
 
 
 def test_a_changelog_entry_comes_before_the_facts():

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from patchexplainer.model.context.account.references import ISSUE_ADDRESS
 from patchexplainer.model.records import History, Past, PastChange
 
 AUTHOR_TITLES = 10
@@ -32,7 +33,7 @@ _UNTITLED = [
 _GITLAB = re.compile(r"Merge branch '(?P<branch>[^']+)' into '[^']+'")
 _GITLAB_TRAILER = re.compile(rf"^See merge request [\w./-]*!{_NUMBER}$", re.MULTILINE)
 
-_REFERENCE = r"(?:(?:[\w.-]+/[\w.-]+)?(?<![\w&])#|[\w.-]+/[\w.-]+#|\b(?:GH|gh)-|\bPR ?#)\d+\b"
+_REFERENCE = r"(?:(?:[\w.-]+/[\w.-]+)?(?<![\w&])#|[\w.-]+/[\w.-]+#|\b(?i:gh)-|\bPR ?#)\d+\b"
 _REFERENCES = rf"{_REFERENCE}(?:(?:,? and | ?[,&/] ?| ){_REFERENCE})*+"
 _KEYWORD = r"(?i:(?:fix(?:e[sd])?|close[sd]?|resolve[sd]?|refs?|see|for|issues?|bug|pr):? ){0,2}"
 _ISSUE_NUMBERS = [
@@ -41,6 +42,7 @@ _ISSUE_NUMBERS = [
     re.compile(rf"(?:[,;.]| -)? {_KEYWORD}{_REFERENCES}\.?$"),
     re.compile(rf" ?{_REFERENCES}"),
 ]
+_ADDRESS = re.compile(rf"{ISSUE_ADDRESS}(?=\d)", re.IGNORECASE)
 _CI_SWITCH = re.compile(r" ?\[(?:ci[ -]skip|skip[ -]ci|no ci)\]", re.IGNORECASE)
 _BOT = re.compile(
     r"\[bot\]|(?:^|[\W_])(?:ro)?bot$|^bot[-_ ]|automation|autoroll|^github[- ]?actions?\b"
@@ -95,6 +97,7 @@ def landed_title(message: str) -> str:
 def plain_title(title: str) -> str:
     """A title without issue numbers and CI switches, which a model could only invent."""
     title = " ".join(title[:_LONGEST_TITLE].split())
+    title = _ADDRESS.sub("#", title)
     if "#" in title or "gh-" in title.lower():
         for pattern in _ISSUE_NUMBERS:
             title = pattern.sub("", title)

@@ -18,5 +18,5 @@ def breaking_notes(context: Context) -> list[str]:
     """
     present = read_breaking(without_ours(context.words.body))
     notes = (note for commit in standing_commits(context) for note in read_breaking(commit.body))
-    missing = [note for note in dict.fromkeys(notes) if note not in present]
+    missing = [note for note in dict.fromkeys(notes) if note and note not in present]
     return [prose(f"BREAKING CHANGE: {shorten(note, _LONGEST)}") for note in missing[:_MOST]]

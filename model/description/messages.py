@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from patchexplainer.model.context.account.references import REFERENCE
+from patchexplainer.model.context.account.breaking import before_footers
+from patchexplainer.model.context.account.references import is_only_references
 from patchexplainer.model.description.markup import plain
 from patchexplainer.model.description.sentences import (
     LONGEST_SENTENCE,
@@ -50,12 +51,7 @@ _BOILERPLATE = re.compile(
 )
 _SIGNATURE = re.compile(r"[\w-]+: ")
 _ITEM = re.compile(r"(?:[-*+•]|\d{1,2}[.)]) +")
-_CLOSES = re.compile(
-    rf"\(?\b(?:(?:this |which )?(?:fix(?:e[sd])?|close[sd]?|resolve[sd]?)|refs?|see):? "
-    rf"(?:issue )?{REFERENCE}"
-    rf"(?:(?:,| and) {REFERENCE}){{0,9}}(?:\)|(?=\.?(?:\s*$|\s+(?-i:[A-Z]))))\.?",
-    re.IGNORECASE,
-)
+_POINTING_ASIDE = re.compile(r" ?\(([^()]{1,300})\)")
 _DANGLES = re.compile(
     r"\b(?:with|to|of|the|an?|and|or|but|in|at|by|from|for|into|as|than|see|so|that|which|when"
     r"|where|while|if|unless|because|since|is|are)$",
@@ -78,13 +74,11 @@ def paragraphs(message: str, template: str = "") -> list[list[str]]:
     """The sentences of each paragraph of prose, up to the first that is no use on its own."""
     found: list[list[str]] = []
     gap = cut = False
-    for text, is_item in _blocks(message, template):
+    for text, is_item in _blocks(before_footers(message), template):
         usable: list[str] = []
         is_rest, cut = cut and not text[:1].isupper(), bool(_DANGLES.search(text))
         for sentence in (
-            []
-            if is_item or is_rest
-            else sentences(_CLOSES.sub("", plain(text.replace('\\"', '"'))))
+            [] if is_item or is_rest else _without_references(plain(text.replace('\\"', '"')))
         ):
             if not (stands_alone(sentence) or (not (usable or found) and _shows_fault(sentence))):
                 break
@@ -100,7 +94,8 @@ def paragraphs(message: str, template: str = "") -> list[list[str]]:
 
 def items(message: str, template: str = "") -> list[str]:
     """The first sentence of each list item."""
-    texts = (plain(text) for text, is_item in _blocks(message, template) if is_item)
+    blocks = _blocks(before_footers(message), template)
+    texts = (plain(text) for text, is_item in blocks if is_item)
     firsts = (first for text in texts for first in sentences(text)[:1])
     # An item that starts with a name usually completes the sentence above the list.
     return [
@@ -131,6 +126,12 @@ def stands_alone(sentence: str) -> bool:
         and not _DANGLES.search(sentence)
         and not _ASIDE.search(sentence)
     )
+
+
+def _without_references(text: str) -> list[str]:
+    """The sentences, less `Fixes #12.` and `(see #12)`. "Does not fix #12" stays whole."""
+    text = _POINTING_ASIDE.sub(lambda aside: "" if is_only_references(aside[1]) else aside[0], text)
+    return [sentence for sentence in sentences(text) if not is_only_references(sentence)]
 
 
 def _shows_fault(sentence: str) -> bool:

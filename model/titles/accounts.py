@@ -4,12 +4,11 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from patchexplainer.model.context.history import plain_title
 from patchexplainer.model.records import MAX_SIZED_COMMITS, Commit, FileContext
 from patchexplainer.model.titles import vocabulary as words
 from patchexplainer.model.titles.evidence import Evidence
 from patchexplainer.model.titles.parts import TYPED, split_title, stems
-from patchexplainer.model.titles.subjects import unmarked
+from patchexplainer.model.titles.subjects import plain_subject
 
 _SIDE_WORK = re.compile(
     r"\[?(?:tests?|docs?|style)[(:\]]|(?:\S+: )?(?:cover |(?:\S+ ){0,2}?(?:test_|(?:tests?|specs?"
@@ -19,7 +18,7 @@ _SIDE_WORK = re.compile(
 )
 _FOLLOW_UP = re.compile(
     r"^(?:re-?(?:word|run|gen|order|nam|vert|stor|fin)|clarif|indent|mov|inlin|try|polish|appl)"
-    r"|\b(?:also|more|again|back|too|another|others?|remaining|review\w*|feedback|nits?|wording)\b",
+    r"|\b(?:also|more|again|back|too|another|others?|remaining|nits?|wording)\b",
     re.IGNORECASE,
 )
 
@@ -85,7 +84,7 @@ class Account:
 def read_accounts(evidence: Evidence) -> list[Account]:
     """Oldest first."""
     commits = _written(evidence)
-    names = [plain_title(unmarked(commit.subject)) for commit in commits]
+    names = [plain_subject(commit.subject) for commit in commits]
     sized = all(commit.added is not None for commit in commits)
     # What the commits remove and the final diff does not is the branch's own work, taken back.
     reworked = Size.of(commits).removed - Size.of(evidence.context.files).removed

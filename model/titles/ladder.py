@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from patchexplainer.model.backends.protocol import Candidate
 from patchexplainer.model.context.account.marks import read_marks, without
+from patchexplainer.model.context.account.references import spelled_out
 from patchexplainer.model.context.history import plain_title
 from patchexplainer.model.excerpt import MAX_SHOWN_FILES
 from patchexplainer.model.records import Commit, Context, TitleSource, Words
@@ -14,16 +15,19 @@ from patchexplainer.model.titles.choosing import main_subject
 from patchexplainer.model.titles.evidence import gather
 from patchexplainer.model.titles.from_facts import part_summaries
 from patchexplainer.model.titles.marking import marks_to_keep, with_marks
+from patchexplainer.model.titles.mood import imperative
 from patchexplainer.model.titles.parts import split_prefixes, split_title, stems
 from patchexplainer.model.titles.restyle import is_in_style, printable, restyle
 from patchexplainer.model.titles.style import learn_style
 from patchexplainer.model.titles.subjects import (
     changelog_statements,
+    has_draft,
     is_informative,
+    plain_subject,
     statements,
     unmarked,
 )
-from patchexplainer.model.titles.vocabulary import VAGUE, imperative, opening_verb
+from patchexplainer.model.titles.vocabulary import VAGUE, opening_verb
 from patchexplainer.model.titles.wording import reworded, shortened
 
 _BEAMS = 8
@@ -53,6 +57,7 @@ class Ladder:
         self._style = learn_style(context.history, convention)
         self._evidence = gather(context)
         self._context = context
+        self._has_draft = has_draft(context)
         self._said = statements(context)
         self.subject = self._choose_subject()
         if self._said and not self.subject:
@@ -78,7 +83,9 @@ class Ladder:
         if text == printable(self._context.words.title):
             return Title(text, "author")
         if title.source == "author":
-            return Title(text, "words", ("the author's title", "commit messages"))
+            return Title(
+                spelled_out(text), "words", ("the author's title", "their note of a break")
+            )
         return replace(title, text=text)
 
     def _unmarked_choice(self, candidates: Sequence[Candidate]) -> Title:
@@ -119,19 +126,15 @@ class Ladder:
     def _choose_subject(self) -> str:
         if not self._said:
             return ""
-        if self._has_draft():
-            return plain_title(unmarked(self._context.words.title))
+        if self._has_draft:
+            return plain_subject(self._context.words.title)
         return main_subject(self._evidence, min(self._style.longest * 5 // 4, _LONGEST_JOINED))
-
-    def _has_draft(self) -> bool:
-        draft = self._context.words.title
-        return is_informative(draft) and not draft.endswith(("…", "..."))
 
     def _kept(self) -> Title | None:
         draft = self._context.words.title
         # A ticket or tag may be the house's prefix, or stand beside it.
         readings = (unmarked(draft), self._bare(printable(draft)))
-        if self._has_draft() and any(is_in_style(r, self._context, self._style) for r in readings):
+        if self._has_draft and any(is_in_style(r, self._context, self._style) for r in readings):
             return Title(printable(draft), "author")
         return None
 
@@ -151,10 +154,10 @@ class Ladder:
 
     def _from_words(self, candidates: Sequence[Candidate], prefixes: list[str]) -> Title:
         own, (prefix, text) = split_title(self.subject)[0], split_prefixes(self._bare(self.subject))
-        origin = "the author's title" if self._has_draft() else "the commit subjects"
+        origin = "the author's title" if self._has_draft else "the commit subjects"
         runs_on = len(prefix + text) > self._style.longest
         # Shortening a title that was joined from two subjects would lose one of them.
-        if self.subject in self._said and (runs_on or not self._has_draft()):
+        if self.subject in self._said and (runs_on or not self._has_draft):
             theirs = candidates and reworded(candidates[0], text, self._evidence)
             text = theirs or shortened(text, self._style.longest)
         # The author's own prefix stands if it is in house style; a bare subject says nothing.

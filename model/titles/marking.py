@@ -1,20 +1,21 @@
 """Which of the author's marks a title must keep, and where they go on it."""
 
 import re
+from dataclasses import replace
 
 from patchexplainer.model.context.account.breaking import read_breaking
 from patchexplainer.model.context.account.marks import PROGRESS, Mark, read_marks, without
-from patchexplainer.model.context.account.references import (
-    closed_by_github,
-    is_only_references,
-    linked_by_github,
-)
+from patchexplainer.model.context.account.references import linked_by_github, spelled_out
 from patchexplainer.model.context.history import plain_title
 from patchexplainer.model.records import Context
-from patchexplainer.model.titles.parts import TYPED, TYPES, form_of, split_title, stems
-from patchexplainer.model.titles.restyle import MAX_TITLE_LENGTH, printable
+from patchexplainer.model.titles.parts import TYPED, TYPES, split_title, stems
+from patchexplainer.model.titles.restyle import MAX_TITLE_LENGTH, printable, quote_mentions
 from patchexplainer.model.titles.style import HouseStyle
-from patchexplainer.model.titles.subjects import is_informative, standing_commits, unmarked
+from patchexplainer.model.titles.subjects import (
+    has_draft,
+    is_informative,
+    standing_commits,
+)
 
 # A tag of these words is a type in another style, and the house style has its own.
 _KINDS_OF_WORK = frozenset(
@@ -39,7 +40,7 @@ def with_marks(title: str, context: Context, style: HouseStyle) -> str:
     elif not typed and _loses_its_bang(context, [*present, *missing]):
         missing.append(Mark("breaking", "BREAKING: ", "start", 0))
     first = middle = last = ""
-    for mark in missing:
+    for mark in map(_inert, missing):
         if mark.place != "start":
             last += mark.text if mark.place == "end" else f" ({mark.text})"
         elif mark.kind in ("hold", "backport") or not prefix:
@@ -54,23 +55,23 @@ def with_marks(title: str, context: Context, style: HouseStyle) -> str:
 def authors_marks(context: Context) -> list[Mark]:
     """Those of the title. The commits' count too, unless the title is the author's last word."""
     marks = marks_to_keep(printable(context.words.title), context)
-    if not is_informative(context.words.title):
+    if not has_draft(context):
         kinds = {mark.kind for mark in marks}
         marks += [mark for mark in _commit_marks(context) if mark.kind not in kinds]
-    return list({_key(mark.label): mark for mark in marks}.values())
+    first = {_key(mark.label): mark for mark in reversed(marks)}
+    return [mark for mark in marks if first[_key(mark.label)] is mark]
 
 
 def marks_to_keep(title: str, context: Context) -> list[Mark]:
-    """Without tags that name a type or a changed place, and what GitHub would act on."""
+    """Without the tags that only name a type, a changed place or an issue."""
     known = _KINDS_OF_WORK.union(stems(" ".join(file.path for file in context.files[:50])))
 
     def is_kept(mark: Mark) -> bool:
-        if re.search(r"(?<!\w)@\w", mark.text) or closed_by_github(mark.label):
-            return False
         if mark.kind != "tag":
             return True
-        is_pointer = is_only_references(mark.label) or linked_by_github(mark.label)
-        return not is_pointer and not (stems(mark.label) and known.issuperset(stems(mark.label)))
+        words = stems(mark.label)
+        is_pointer = linked_by_github(mark.label) and not plain_title(f"[{mark.label}]")
+        return not is_pointer and not (words and known.issuperset(words))
 
     return list(filter(is_kept, read_marks(title)))
 
@@ -82,7 +83,8 @@ def is_breaking(context: Context) -> bool:
     return (
         any(map(_has_bang, titles))
         or any(mark.kind == "breaking" for title in titles for mark in read_marks(title))
-        or any(map(read_breaking, (words.body, *(commit.body for commit in commits))))
+        or any(read_breaking(commit.body) for commit in commits)
+        or bool(set(read_breaking(words.body)) - {"", *read_breaking(context.template)})
     )
 
 
@@ -114,6 +116,11 @@ def _taken_apart(title: str, marks: list[Mark]) -> tuple[str, str, str]:
     return title[:end], prefix, text
 
 
+def _inert(mark: Mark) -> Mark:
+    """`[hold until we fix #12]` must not close the issue, nor `[for @name]` notify anyone."""
+    return replace(mark, text=quote_mentions(spelled_out(mark.text, every=True)))
+
+
 def _has(title: str, present: list[Mark], mark: Mark) -> bool:
     if mark.kind in ("ticket", "tag"):
         return f" {_key(mark.label)} " in f" {_key(title)} " or mark.text.strip() in title.split()
@@ -122,17 +129,17 @@ def _has(title: str, present: list[Mark], mark: Mark) -> bool:
 
 
 def _key(text: str) -> str:
-    return " ".join(re.findall(r"\w+", text.lower())) or text
+    return " ".join(re.findall(r"\w+", spelled_out(text, every=True).lower())) or text
 
 
 def _has_bang(title: str) -> bool:
+    title = printable(title)
     typed = TYPED.match(without(title, read_marks(title)))
-    return bool(typed and typed["breaking"] and form_of(typed[0]) == "conventional")
+    return bool(typed and typed["breaking"])
 
 
 def _loses_its_bang(context: Context, marks: list[Mark]) -> bool:
     """Where titles have no type to carry the author's `!`, a word has to."""
-    title = context.words.title
-    lines = [title] if is_informative(title) else [c.subject for c in standing_commits(context)]
-    spelled_out = any(mark.kind == "breaking" for mark in marks)
-    return not spelled_out and any(_has_bang(unmarked(line)) for line in (title, *lines))
+    commits = () if has_draft(context) else standing_commits(context)
+    lines = (context.words.title, *(commit.subject for commit in commits))
+    return all(mark.kind != "breaking" for mark in marks) and any(map(_has_bang, lines))

@@ -31,6 +31,7 @@ _PREFIX = re.compile(
     rf"(?:\[[^\[\]]{{1,40}}\]:? ?)++|{TICKET.pattern}(?::| -)? "
     rf"|[A-Za-z]+(?:\([^()]{{1,60}}\)!?|!): |{_AREA}: (?:[\w./-]{{1,40}}: )?"
 )
+_FIRST_PREFIX = re.compile(r"(?:\[[^\[\]]*\]:? ?)+|[^:]+: ")
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[^\W\d_A-Za-z]+")
 _ENDING = re.compile(r"(?:at(?:ions?|ing|ed|es?)|ions?|ing|ie[sd]|e[sd]|ly|e|y|(?<!s)s)$")
 _SMALL = frozenset(
@@ -50,15 +51,14 @@ def split_title(title: str) -> tuple[str, str]:
 
 
 def split_prefixes(title: str) -> tuple[str, str]:
-    """Like `split_title`, but where a type follows other prefixes, it is the only one kept."""
-    prefix, text = split_title(title)
-    head = re.match(r"(?:\[[^\[\]]*\]:? ?)+|[^:]+: ", prefix)
-    rest = title[head.end() :] if head else text
-    if prefix and form_of(split_title(rest)[0]) == "conventional":
+    """Like `split_title`, but a type that follows other prefixes replaces them: `[x] fix: y`."""
+    first = _FIRST_PREFIX.match(split_title(title)[0])
+    rest = title[first.end() :] if first else ""
+    if first and form_of(split_title(rest)[0]) == "conventional":
         inner, text = split_prefixes(rest)
-        is_typed = head and form_of(head[0]) == "conventional"
-        return head[0] if head and is_typed and len(head[0]) >= len(inner) else inner, text
-    return prefix, text
+        says_more = form_of(first[0]) == "conventional" and len(first[0]) > len(inner)
+        return first[0] if says_more else inner, text
+    return split_title(title)
 
 
 def form_of(prefix: str) -> Form:

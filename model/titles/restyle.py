@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterable
 
+from patchexplainer.model.context.account.references import spelled_out
 from patchexplainer.model.context.history import plain_title
 from patchexplainer.model.records import Context
 from patchexplainer.model.titles.evidence import Evidence
-from patchexplainer.model.titles.parts import TICKET, TYPED, split_title
+from patchexplainer.model.titles.parts import TICKET, TYPED, split_prefixes, split_title
 from patchexplainer.model.titles.prefixes import choose_prefix, due_ticket
 from patchexplainer.model.titles.style import HouseStyle, opening_case
 from patchexplainer.model.titles.vocabulary import VERBS, opening_verb
@@ -25,6 +26,7 @@ def is_in_style(title: str, context: Context, style: HouseStyle) -> bool:
     capital = opening_case(text)
     return (
         prefixed
+        and not (style.form == "conventional" and split_prefixes(title) != (prefix, text))
         and (capital is None or style.casing(prefix).allows(capital))
         and style.full_stop.allows(text.endswith("."))
         and len(title) <= min(1.5 * style.longest, MAX_TITLE_LENGTH)
@@ -50,7 +52,11 @@ def restyle(text: str, prefixes: Iterable[str], evidence: Evidence, style: House
 
 def _inert(text: str) -> str:
     """A title becomes a commit message, where references close issues and mentions notify."""
-    parts = (plain_title(text) or "Update").split("`")
+    return quote_mentions(plain_title(spelled_out(text)) or "Update")
+
+
+def quote_mentions(text: str) -> str:
+    parts = text.split("`")
     parts[::2] = [_MENTION.sub(r"`\g<0>`", part) for part in parts[::2]]
     return "`".join(parts)
 

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable
 
 from patchexplainer.model.context.account.marks import without_status
+from patchexplainer.model.context.account.references import spelled_out
+from patchexplainer.model.context.account.routine import is_about_reviews, is_routine
 from patchexplainer.model.context.history import plain_title
 from patchexplainer.model.description.changelog import changelog_entries
 from patchexplainer.model.records import Commit, Context, FileContext
@@ -13,21 +15,6 @@ from patchexplainer.model.titles.vocabulary import content
 _LANDED = re.compile(r"\(#\d+\)$")
 _RELEASE_HEADING = re.compile(r"\+(?:#+ |=+ )?(?:[A-Za-z-]{1,30} )?\[?v?\d+\.\d+\b.{0,40}$")
 SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)\.(?: |$)")
-_HOUSEKEEPING = re.compile(
-    r"(?:fixup|squash|amend)! |merged? (?:branch|remote|pull request|tag|upstream|origin|main"
-    r"|master|\S+ into|with (?:main|master))|rebased?\b(?: on| onto|$)|\[pre-commit\.ci\]"
-    r"|(?:address|apply|applie|resolv|incorporat|implement|respond|fix|handl|updat|chang|add)\w*"
-    r"(?: \S+){0,3} (?:(?:review(?:er'?s?)?|pr|cr|copilot) (?:\w+ )?"
-    r"(?:comments?|feedback|suggestions?|findings?|changes|notes)|code review|reviews?$|feedback$)"
-    r"|(?:address|apply|applie)\w*(?: \w+)? (?:comments?|suggestions?|nits?|automated fixes)\b"
-    r"|(?:address\w* feedback|resolv\w* comments)\.?$"
-    r"|(?:code |pr )?review(?: (?:comments?|feedback|fix\w*|changes|suggestions?)\b|:|$)"
-    r"|(?:fix|resolv)\w* (?:merge |rebase )?conflicts?$|(?:re)?-?(?:trigger|run) ci"
-    r"|initial (?:commit|plan)$|self mutation|(?:run )?go mod tidy$"
-    r"|potential fix for (?:pull request|code scanning)"
-    r"|(?:update|create|delete|rename) \S+\.[a-z]\w*(?: to \S+\.[a-z]\w*)?$|add files via upload",
-    re.I,
-)
 _EMPTY = frozenset(
     stems(
         "wip fix fixes fixup bugfix hotfix update change edit tweak stuff thing misc minor small "
@@ -47,12 +34,21 @@ def unmarked(title: str) -> str:
     return without_status(title)
 
 
-def is_informative(title: str) -> bool:
-    """Whether a title names anything: `wip`, `fix tests` and `Update foo.py` do not."""
+def plain_subject(title: str) -> str:
+    """The author's words without marks of status, and with nothing that would close an issue."""
+    return plain_title(spelled_out(unmarked(title)))
+
+
+def is_informative(title: str, context: Context | None = None) -> bool:
+    """Whether a title names anything: `wip`, `fix tests` and `Update foo.py` do not.
+
+    With the change at hand, "Add comments" does where it adds a `Comment` class.
+    """
     prefix, text = split_title(plain_title(unmarked(title)))
-    if _HOUSEKEEPING.match(text) or _HOUSEKEEPING.match(title):
+    if _is_routine(title, context):
         return False
     named = [word for word in stems(text) if word not in _EMPTY and not word.isdigit()]
+    named += [text] if is_about_reviews(text, context) else []
     if not text.isascii() and named:
         return len(text) >= 4  # some scripts put no spaces between words
     words = len(text.split())
@@ -61,28 +57,38 @@ def is_informative(title: str) -> bool:
     return words >= 2 or bool(prefix)
 
 
+def has_draft(context: Context) -> bool:
+    """Whether the author wrote a title. One that ends in `…` is a subject that GitHub cut short."""
+    draft = context.words.title
+    return is_informative(draft, context) and not draft.endswith(("…", "..."))
+
+
 def own_commits(context: Context) -> tuple[Commit, ...]:
     """The commits without merges, review rounds, undone work and those of other changes."""
     commits = [commit for commit in context.words.commits if not commit.merge]
-    if len(commits) <= 1:
-        return tuple(commit for commit in commits if not _HOUSEKEEPING.match(commit.subject))
-    undone = _undone(commits)
-    commits = [
-        commit
-        for commit in commits
-        if commit.subject not in undone
-        and not _HOUSEKEEPING.match(commit.subject)
-        and not _HOUSEKEEPING.match(split_title(commit.subject)[1])
-    ]
-    return tuple(_not_landed(commits, context) or commits[-1:])
+    undone, told = _undone(commits), False
+    kept = []
+    for commit in commits:
+        if commit.subject not in undone and not _is_routine(commit.subject, context, follows=told):
+            kept.append(commit)
+            told = told or is_informative(commit.subject, context)
+    return tuple(kept if len(commits) == 1 else _not_landed(kept, context) or kept[-1:])
+
+
+def _is_routine(subject: str, context: Context | None, *, follows: bool = False) -> bool:
+    line = unmarked(subject)
+    readings = {line, split_title(plain_title(line))[1]}
+    return any(is_routine(text, context, follows=follows) for text in readings)
 
 
 def standing_commits(context: Context) -> list[Commit]:
     """Those whose marks and footers count: the change's own, however little their subjects say."""
     every = [commit for commit in context.words.commits if not commit.merge]
     own, undone = set(own_commits(context)), _undone(every)
-    slight = {c for c in every if not is_informative(c.subject) and not _LANDED.search(c.subject)}
-    kept = [c for c in every if (c in own or c in slight) and c.subject not in undone]
+    routine = {c for c in every if _is_routine(c.subject, context, follows=True)}
+    slight = {c for c in every if c in routine or not is_informative(c.subject)}
+    own.update(commit for commit in slight if not _LANDED.search(commit.subject))
+    kept = [commit for commit in every if commit in own and commit.subject not in undone]
     return every if len(every) == 1 else kept
 
 
@@ -127,7 +133,7 @@ def statements(context: Context) -> list[str]:
     """The author's informative one-line accounts of the change: the draft title, then subjects."""
     lines = (context.words.title, *(commit.subject for commit in own_commits(context)))
     return list(
-        dict.fromkeys(plain_title(unmarked(line)) for line in lines if is_informative(line))
+        dict.fromkeys(plain_subject(line) for line in lines if is_informative(line, context))
     )
 
 

@@ -39,56 +39,6 @@ CLAIMS = _group(
     "deprecate deprecated breaking revert compatibility warning build compilation broken"
 )
 
-_ITSELF = re.compile(r"^This (?:commit|change|patch|PR) ([a-z])")
-_PAST = re.compile(r"[A-Za-z]{3,}(?:ed|s|ing)")
-_IMPERATIVES = {
-    stem(verb): verb
-    for verb in [
-        "add",
-        "introduce",
-        "implement",
-        "create",
-        "expose",
-        "remove",
-        "delete",
-        "drop",
-        "rename",
-        "replace",
-        "switch",
-        "migrate",
-        "convert",
-        "move",
-        "extract",
-        "bump",
-        "upgrade",
-        "fix",
-        "correct",
-        "avoid",
-        "prevent",
-        "stop",
-        "skip",
-        "ignore",
-        "disable",
-        "allow",
-        "enable",
-        "update",
-        "improve",
-        "change",
-        "refactor",
-        "simplify",
-        "adjust",
-        "make",
-        "use",
-        "ensure",
-        "clarify",
-        "reject",
-        "restore",
-        "reduce",
-        "preserve",
-        "deprecate",
-    ]
-}
-
 
 def opening_verb(text: str) -> str:
     """The stem of the first word."""
@@ -98,12 +48,3 @@ def opening_verb(text: str) -> str:
 def content(text: str) -> list[str]:
     """The stems that say what a text is about."""
     return [each for each in stems(text) if each not in GENERIC]
-
-
-def imperative(text: str) -> str:
-    """`Fixed x` and `This commit adds x` as `Fix x` and `Add x`."""
-    first, _, rest = _ITSELF.sub(lambda match: match[1].upper(), text).partition(" ")
-    verb = _IMPERATIVES.get(stem(first)) if _PAST.fullmatch(first) else None
-    if verb is None or not rest or re.match(r"(?:to|for|in|of|from|and)\b", rest):
-        return text
-    return f"{verb.capitalize() if first[0].isupper() else verb} {rest}"

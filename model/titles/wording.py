@@ -7,6 +7,7 @@ from patchexplainer.model.backends.protocol import Candidate
 from patchexplainer.model.titles import vocabulary as words
 from patchexplainer.model.titles.checks import fault
 from patchexplainer.model.titles.evidence import Evidence
+from patchexplainer.model.titles.mood import imperative
 from patchexplainer.model.titles.parts import split_title, stems
 from patchexplainer.model.titles.subjects import SENTENCE_END, is_informative
 
@@ -17,6 +18,8 @@ def reworded(candidate: Candidate, subject: str, evidence: Evidence) -> str:
     """The model's text, if it keeps the meaning of the author's."""
     text = split_title(candidate.text)[1]
     if not candidate.complete or _polarity(text) != _polarity(subject) or fault(text, evidence):
+        return ""
+    if not _opens_alike(text, subject):
         return ""
     if any(not re.search(r"\w", word) and word not in subject.split() for word in text.split()):
         return ""  # only the punctuation of a name is left
@@ -36,6 +39,12 @@ def shortened(text: str, room: int) -> str:
         return text
     first = _ASIDE.split(SENTENCE_END.split(text, maxsplit=1)[0], maxsplit=1)[0].rstrip(",")
     return first if is_informative(first) and first.count("`") % 2 == 0 else text
+
+
+def _opens_alike(text: str, subject: str) -> bool:
+    """The model may not read "Disabled buttons…" as an order, nor cut words from a statement."""
+    own, theirs = (imperative(each).lower().partition(" ")[0] for each in (text, subject))
+    return own == theirs and not re.search(r"(?:[^s]s|[^e]ed|ing)$", theirs)
 
 
 def _is_within(part: Sequence[str], whole: Sequence[str]) -> bool:

@@ -15,14 +15,17 @@ TRAILER = re.compile(r"[A-Za-z][\w-]*(?:\([^()]*\))?!?: |BREAKING CHANGE")
 
 _LONGEST = 20_000
 _COMMENT = re.compile(r"<!--.*?(-->|\Z)", re.DOTALL)
+HEDGE = (
+    r"(?:not|cannot|no|never|yet|only|almost|half|maybe|perhaps|(?:partial|part|probab|possib"
+    r"|hopeful|like|most|eventual|potential)ly)"
+)
 # No sentence ends on one of these, so the next line goes on with it.
 _UNFINISHED = re.compile(
-    r"(?:[,:;(\"“—–-]|\.\.\.|…|\b(?:e\.g|i\.e|vs)\.|n['’]?t(?<!ent)(?<!int)(?<!unt)(?<!ant)"
-    r"|['’](?:ll|d)|\b(?:not|cannot|no|never|nor|neither|longer|yet|still|only|also|just|quite"
-    r"|almost|half|maybe|perhaps|(?:partial|part|ful|probab|possib|hopeful|like|most|real|actual"
-    r"|complete|entire|eventual|potential|proper)ly|will|would|shall|should|can|could|may|might"
-    r"|must|do|does|did|is|are|was|were|be|to|of|for|with|a|an|the|and|or|but|that|which|if"
-    r"|unless|until|when|than|then|helps?|towards?|todo|fixme|says?|said))$",
+    rf"(?:[,:;(“—–-]|\.\.\.|…|\b(?:e\.g|i\.e|vs)\.|['’](?:t|ll|d)|\b(?:{HEDGE}"
+    r"|(?:do|does|did|wo|ca)nt|nor|neither|longer|still|also|just|quite|fully|really|actually"
+    r"|completely|entirely|will|would|shall|should|can|could|may|might|must|do|does|did|is|are"
+    r"|was|were|be|to|of|for|with|a|an|the|and|or|but|that|which|if|unless|until|when|than|then"
+    r"|helps?|towards?|todo|fixme|says?|said))$",
     re.IGNORECASE,
 )
 

@@ -16,11 +16,16 @@ _OTHER_FOOTER = re.compile(r"\(cherry picked|\w+=\S+$")
 
 
 def read_breaking(message: str) -> list[str]:
-    """What each footer says, on one line. One that says `none` is left out."""
+    """What each footer says, on one line. It may be empty; one that says `none` is left out."""
     if "breaking" not in message.lower():
         return []
     notes = (_joined(parts) for parts in _footers(message))
-    return [note for note in notes if note and not _DENIAL.match(note)]
+    return [note for note in notes if not _DENIAL.match(note)]
+
+
+def before_footers(message: str) -> str:
+    """The message up to its first such footer."""
+    return re.split(rf"(?m)^(?:[-*] )?\**{_FOOTER.pattern}", message, maxsplit=1)[0]
 
 
 def _footers(message: str) -> list[list[str]]:
@@ -28,12 +33,14 @@ def _footers(message: str) -> list[list[str]]:
     found: list[list[str]] = []
     is_open = False
     for block in read_blocks(message):
-        is_open = is_open and block.kind in ("paragraph", "item")
+        is_prose = block.kind in ("paragraph", "item")
+        is_open = is_open and is_prose
         if is_open:
             found[-1].append("")
-        for before, line in _with_previous(block.lines if block.kind != "quote" else ()):
+        for before, line in _with_previous(block.lines if is_prose else ()):
             goes_on = is_unfinished(before) and not before.endswith(":")
-            if not goes_on and (footer := _FOOTER.match(line)):
+            footer = _FOOTER.match(line)
+            if footer and (footer[0].isupper() or not goes_on):
                 found.append([line[footer.end() :]])
                 is_open = True
             elif is_open and not goes_on and _ends_note(line, is_item=block.kind == "item"):

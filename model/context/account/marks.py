@@ -125,7 +125,7 @@ def _opening(title: str, start: int) -> Iterator[Mark]:
     for _ in range(_MOST):
         texts = [match[0] for opener in _OPENERS if (match := opener.match(title, start))]
         rest = title[start:]
-        texts += [rest] if not start and _kind(rest) == "hold" and " " in rest else []
+        texts += [rest] if not start and " " in rest and _LABELS["hold"].fullmatch(rest) else []
         found = (Mark(kind, text, "start", start) for text in texts if (kind := _kind(text)))
         # `WIP ABC-12: ` is two marks, and not one tag.
         if not (mark := min(found, key=lambda mark: mark.kind == "tag", default=None)):
@@ -151,8 +151,21 @@ def _label(text: str) -> str:
     return text if re.fullmatch(":[a-z_]+:", text) else text.strip(_PUNCTUATION)
 
 
+def _is_ordinary(text: str, label: str) -> bool:
+    """Words of the sentence after all: `Hold, then release`, `Support 1.4, 1.5`, `Bump x (2.0)`."""
+    in_a_list = text.startswith(",") or text.endswith(", ")
+    if re.fullmatch(r"v?[\d.]+", label):
+        return in_a_list or (text.startswith((" ", ";", ".")) and "[" not in text)
+    is_word = label.isalpha() and not label.isupper() and label.lower() != "wip"
+    return in_a_list and (
+        is_word or (text.endswith(", ") and label[-1:].isdigit() and "." in label)
+    )
+
+
 def _kind(text: str) -> Kind | None:
     label, bracket = _label(text), text.lstrip(" -–—|")[:1]
+    if _is_ordinary(text, label):
+        return None
     for kind, pattern in _LABELS.items():
         if pattern.fullmatch(label):
             return kind

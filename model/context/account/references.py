@@ -7,8 +7,15 @@ from a sentence or trailer that holds nothing else, because no list of hedges is
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
-from patchexplainer.model.context.account.blocks import TRAILER, Block, is_unfinished, read_blocks
+from patchexplainer.model.context.account.blocks import (
+    HEDGE,
+    TRAILER,
+    Block,
+    is_unfinished,
+    read_blocks,
+)
 
 _REPOSITORY = r"[A-Za-z0-9][A-Za-z0-9-]{0,38}/[A-Za-z0-9][\w.-]{0,99}"
 ISSUE_ADDRESS = rf"https?://[A-Za-z0-9.-]{{1,100}}/{_REPOSITORY}/(?:issues|pull)/"
@@ -17,18 +24,19 @@ CLOSES = r"(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?)"
 _POINTS = (
     r"(?:updates?|refs?|references?|re|see(?:[ -]also)?|for|towards?|part[ -]of|helps|addresses"
     r"|relate[sd](?:[ -](?:to|issues?))?|follow[ -]?up(?:[ -](?:to|of|for))?|contributes[ -]to"
-    r"|depends[ -]on|blocked[ -]by|supersedes|replaces|reopens|backport[ -]of|issue|bug)"
+    r"|depends[ -]on|blocked[ -]by|supersedes|replaces|reopens|backport[ -]of|issue|bug"
+    rf"|{CLOSES} (?:issue|bug)s?)"  # GitHub does not act on `Fixes issue #12`
 )
 _FLAGS = re.IGNORECASE | re.ASCII
 _AND = r"(?: ?[,;&] ?(?:and )?| and | )"
-_GROUP = (
-    rf"(?:({CLOSES})(?: (?:issue|bug)s?)?|{_POINTS}):? ({REFERENCE})((?:{_AND}{REFERENCE}){{0,9}})"
-)
+_GROUP = rf"(?:({CLOSES})|{_POINTS}):? ({REFERENCE})((?:{_AND}{REFERENCE}){{0,9}})"
 _GROUPS = re.compile(_GROUP, _FLAGS)
-_WHOLE = re.compile(rf"[(\[]?{_GROUP}(?:{_AND}{_GROUP}){{0,19}}[.!;]?[)\]]?\.?", _FLAGS)
+_WHOLE = re.compile(rf"[(\[]?{_GROUP}(?:{_AND}{_GROUP}){{0,19}}(?: ?[.!;])?[)\]]?\.?", _FLAGS)
 _LIVE = re.compile(rf"\b{CLOSES}:? +({REFERENCE})", _FLAGS)
 _ANY = re.compile(rf"(?<![\w/.-]){REFERENCE}", _FLAGS)
 _ASIDE = re.compile(r" [(\[]([^()\[\]]+)[)\]](?: \(#\d+\))?\.?$")
+_AFTERTHOUGHT = re.compile(rf"\W*(?:\w+\W+)?{HEDGE}(?:\W+(?:really|quite|fully|though))?\W*", re.I)
+_SIGNED = re.compile(r"[\w-]+-(?:by|id|on): ", re.IGNORECASE)
 _SENTENCE_END = re.compile(r"(?<=[.!?。]) ")
 # A heading or lead-in of these words alone takes nothing back from what stands under it.
 _NEUTRAL = frozenset(
@@ -48,7 +56,10 @@ class Reference:
 def read_references(message: str) -> Iterator[Reference]:
     if not _ANY.search(message):
         return
-    for sentence in filter(is_only_references, _sentences(list(read_blocks(message)))):
+    said = filter(str.strip, _sentences(list(read_blocks(message))))
+    for sentence, following in pairwise([*said, ""]):
+        if not is_only_references(sentence) or _AFTERTHOUGHT.fullmatch(following):
+            continue
         for group in _GROUPS.finditer(sentence):
             keyword = (group[1] or "").capitalize()
             text = f"{keyword} {group[2]}{group[3]}" if keyword else group[0]
@@ -57,6 +68,24 @@ def read_references(message: str) -> Iterator[Reference]:
 
 def is_only_references(sentence: str) -> bool:
     return bool(_WHOLE.fullmatch(sentence.strip()))
+
+
+def spelled_out(title: str, *, every: bool = False) -> str:
+    """`does not fix #12` as `does not fix issue 12`, which closes nothing and still reads.
+
+    Short of `every`, one that is no part of the sentence is left: `Retry uploads (fixes #12)`.
+    """
+
+    def spell(match: re.Match[str]) -> str:
+        before, after = title[: match.start()].rstrip(), title[match.end() :]
+        led_up_to = before[-1:].isalpha() and is_unfinished(before)
+        goes_on = re.match(rf" (?!(?:and )?(?:{CLOSES}|{REFERENCE}))[a-z]", after)
+        if not (every or led_up_to or goes_on):
+            return match[0]
+        repository, _, number = issue_of(match[1]).partition("#")
+        return " ".join(filter(None, (match[0].split()[0], repository, "issue", number)))
+
+    return _LIVE.sub(spell, title)
 
 
 def closed_by_github(body: str) -> set[str]:
@@ -129,7 +158,7 @@ def _starts_afresh(line: str, before: str) -> bool:
     if TRAILER.match(line):
         return True
     if _GROUPS.match(line):
-        return line[0].isupper() or is_only_references(before)
+        return line[0].isupper() or is_only_references(before) or bool(_SIGNED.match(before))
     return line[:1].isupper()
 
 
