@@ -112,7 +112,7 @@ def test_any_mangling_of_code_is_analysed_consistently(path, data):
         assert before.split("\n")[related.number - 1].rstrip("\r") == related.text
     for fact in context.facts:
         assert fact.name.split(" ")[-1] in (before if fact.kind.endswith("removed") else after)
-    if parsed := parse(with_texts(change)):
+    if parsed := parse(with_texts(change), Budget()):
         fresh = Parser(grammar(parsed.new.language)).parse(after.encode()).root_node
         assert fresh.has_error or str(fresh) == str(parsed.new.tree.root_node)
 

@@ -117,6 +117,7 @@ def _lacking(
     assigned = set(re.findall(r"\b(?:self|this)\.([\w$]+)", whole) if loose else ())
 
     def has_trace(definition: Definition) -> bool:
+        other.budget.check()
         name = definition.name.lstrip("#").rstrip("?!=")
         if "call" in definition.node.type or not WORD.fullmatch(name):
             named = definition.name in quoted if definition.what == "test" else name in changed

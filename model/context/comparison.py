@@ -128,10 +128,7 @@ def _is_sure(definition: Definition) -> bool:
     hiding = ["ERROR"]
     if definition.what != "test":
         hiding += f"{language.closures} {language.hiding}".split()
-    node = definition.node.parent
-    while node and node.type not in hiding:
-        node = node.parent
-    return node is None
+    return all(node.type not in hiding for node in version.outward(definition.node.parent))
 
 
 def _stands_clear(definition: Definition) -> bool:

@@ -76,6 +76,7 @@ def _tokens(version: Version, first: int, stop: int, comments: bool) -> Iterator
     start, end = version.offset(first - 1), version.offset(stop + 1)
     stack = [(version.tree.root_node, 0)]
     while stack:
+        version.budget.check()
         node, depth = stack.pop()
         if node.end_byte <= start or node.start_byte >= end:
             continue

@@ -50,7 +50,9 @@ def definitions_at(version: Version, rows: Iterable[int]) -> list[Definition]:
         cursor = QueryCursor(query(version.language, flow=False))
         cursor.set_byte_range(start, stop)
         cursor.set_max_start_depth(_MAX_DEPTH)
-        for pattern, captures in cursor.matches(version.tree.root_node):
+        matched = cursor.matches(version.tree.root_node, progress_callback=version.budget.is_spent)
+        version.budget.check()
+        for pattern, captures in matched:
             key = captures["name"][0].start_byte
             if key not in matches or pattern < matches[key][0]:
                 matches[key] = pattern, captures
@@ -83,6 +85,7 @@ def header(definition: Definition) -> list[Node]:
     stop = min((end.start_byte for end in ends), default=node.end_byte)
     tokens, stack = [], [node]
     while stack:
+        definition.version.budget.check()
         node = stack.pop()
         if node.start_byte >= stop:
             break
@@ -208,6 +211,7 @@ def _remarks(definition: Definition) -> Iterator[Node]:
     language = definition.version.language.name
     before = definition.node.prev_sibling if language in ("rust", "php") else None
     while before and _is_remark(before):
+        definition.version.budget.check()
         if language == "php" or before.type == "attribute_item":
             yield before
         before = before.prev_sibling

@@ -52,7 +52,8 @@ def statements_of(version: Version, function: Node, body: Node | None) -> list[S
     """The statements in source order. The signature is not one of them."""
     cursor = QueryCursor(query(version.language, flow=True))
     cursor.set_max_start_depth(_MAX_DEPTH)
-    captures = cursor.captures(body or function)
+    captures = cursor.captures(body or function, progress_callback=version.budget.is_spent)
+    version.budget.check()
     statements = _statements(captures)
     if not statements:
         return []
@@ -61,7 +62,7 @@ def statements_of(version: Version, function: Node, body: Node | None) -> list[S
         for node in captures.get(mark, ()):
             if statement := index.at(node.start_byte):
                 statement.marks.add(mark)
-    _add_variables(version.data, captures, index)
+    _add_variables(version, captures, index)
     index.add_rows(version)
     head = version.data[function.start_byte : statements[0].start]
     _settle_calls(statements, {*_NAME.findall(head), *_SELVES})
@@ -114,7 +115,8 @@ class _Index:
                     statement.rows.add(row)
 
 
-def _add_variables(data: bytes, captures: dict[str, list[Node]], index: _Index) -> None:
+def _add_variables(version: Version, captures: dict[str, list[Node]], index: _Index) -> None:
+    data = version.data
     ignored = {node.start_byte for node in captures.get("ignore", ())}
     spans = {
         node.start_byte: node.end_byte
@@ -122,8 +124,9 @@ def _add_variables(data: bytes, captures: dict[str, list[Node]], index: _Index) 
         if node.start_byte not in ignored and not _is_member(data, node.start_byte)
     }
     starts = sorted(spans)
-    modes = _modes(data, captures, spans, starts)
+    modes = _modes(version, captures, spans, starts)
     for start in starts:
+        version.budget.check()
         statement = index.at(start)
         root = data[start : spans[start]]
         if statement is None or root == b"_":
@@ -158,16 +161,17 @@ def _is_member(data: bytes, start: int) -> bool:
 
 
 def _modes(
-    data: bytes, captures: dict[str, list[Node]], spans: dict[int, int], starts: list[int]
+    version: Version, captures: dict[str, list[Node]], spans: dict[int, int], starts: list[int]
 ) -> dict[int, str]:
     """How each name that is a target is written, by its offset."""
-    modes = {}
+    data, modes = version.data, {}
     for mode in ("update", "write", "declare", "bind"):
         for target in captures.get(mode, ()):
             inside = starts[
                 bisect_left(starts, target.start_byte) : bisect_left(starts, target.end_byte)
             ]
             for start in inside:
+                version.budget.check()
                 # `table[key] = x` and `*out = x` alter their first name and only read the rest.
                 partial = (
                     b"[" in data[spans[start] : target.end_byte] and start == target.start_byte
@@ -188,5 +192,4 @@ def _settle_calls(statements: list[Statement], known: set[bytes]) -> None:
         for path in statement.calls:
             if path[0] in known or path[0].startswith(b"@"):
                 statement.writes.setdefault(path, "update")
-        for name in statement.bound:
-            statement.reads = {path for path in statement.reads if path[0] != name}
+        statement.reads = {path for path in statement.reads if path[0] not in statement.bound}

@@ -1,7 +1,7 @@
 """Applies the secret patterns to every text on its way into a Context."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -22,13 +22,14 @@ def syntax_of(path: str) -> Syntax:
     return "code" if language_of(path) else "settings" if _SETTINGS.search(f"/{path}") else "text"
 
 
-def clean_code(file: FileChange, rows: list[int]) -> tuple[tuple[Hunk, ...], tuple[Line, ...]]:
+def clean_code(file: FileChange, rows: Sequence[int]) -> tuple[tuple[Hunk, ...], tuple[Line, ...]]:
     """The file's hunks, and the given rows of its old text."""
     clean = partial(redact, syntax=syntax_of(file.path))
     wholes = {"-": _without_keys(file.before, clean), "+": _without_keys(file.after, clean)}
     lines = (wholes["-"] or (file.before or "").split("\n")) if rows else []
     related = tuple(Line(row + 1, clean(lines[row].rstrip("\r"))) for row in rows)
-    return tuple(clean_hunk(hunk, clean, wholes) for hunk in file.hunks), related
+    hunks = tuple(clean_hunk(hunk, clean, wholes) for hunk in file.hunks)
+    return _with_clean_names(hunks), related
 
 
 def clean_hunk(
@@ -66,13 +67,10 @@ def _told_apart(originals: tuple[str, ...], lines: list[str]) -> tuple[str, ...]
     )
 
 
-def with_within(hunks: tuple[Hunk, ...], withins: list[tuple[str, ...]]) -> tuple[Hunk, ...]:
-    names = tuple({name for within in withins for name in within})
+def _with_clean_names(hunks: tuple[Hunk, ...]) -> tuple[Hunk, ...]:
+    names = tuple({name for hunk in hunks for name in hunk.within})
     cleaned = dict(zip(names, clean_all(names), strict=True))
-    return tuple(
-        replace(hunk, within=tuple(cleaned[name] for name in within))
-        for hunk, within in zip(hunks, withins, strict=True)
-    )
+    return tuple(replace(h, within=tuple(cleaned[name] for name in h.within)) for h in hunks)
 
 
 def clean_fact(fact: Fact) -> Fact:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from tree_sitter import Node
 
+from patchexplainer.model.context.budget import Budget
 from patchexplainer.model.context.definitions import CALLABLE, body_of
 from patchexplainer.model.context.flow import Path, Statement, statements_of
 from patchexplainer.model.context.scope import Scope
@@ -32,7 +33,7 @@ def related_rows(scope: Scope) -> list[int]:
         for function, body in _functions(scope, version):
             statements = statements_of(version, function, body)
             seeds = {statement for statement in statements if statement.rows & changed}
-            for statement in _slice(statements, seeds):
+            for statement in _slice(statements, seeds, version.budget):
                 row = version.row(statement.start)
                 if row in changed:
                     continue
@@ -81,6 +82,7 @@ def _closure(version: Version, row: int, within: Node | None) -> Node | None:
     node: Node | None = within or version.tree.root_node
     target = version.tree.root_node.descendant_for_byte_range(offset, offset) if kinds else None
     while node and target and node != target:
+        version.budget.check()
         node = node.child_with_descendant(target)
         # A suite's own callback holds many unrelated functions.
         if node and node.type in kinds and not (within and node.end_byte >= within.end_byte - 1):
@@ -88,10 +90,10 @@ def _closure(version: Version, row: int, within: Node | None) -> Node | None:
     return None
 
 
-def _slice(statements: list[Statement], seeds: set[Statement]) -> set[Statement]:
+def _slice(statements: list[Statement], seeds: set[Statement], budget: Budget) -> set[Statement]:
     if not seeds or len(statements) > MAX_FUNCTION_LINES:
         return set()
-    backward = _dependences(statements)
+    backward = _dependences(statements, budget)
     forward: Graph = defaultdict(set)
     for statement, sources in backward.items():
         for source in sources:
@@ -108,7 +110,7 @@ def _reachable(seeds: set[Statement], graph: Graph) -> set[Statement]:
     return seen
 
 
-def _dependences(statements: list[Statement]) -> Graph:
+def _dependences(statements: list[Statement], budget: Budget) -> Graph:
     """For each statement, those that it depends on directly."""
     writers: dict[bytes, list[Writer]] = defaultdict(list)
     for statement in statements:
@@ -122,6 +124,7 @@ def _dependences(statements: list[Statement]) -> Graph:
         sources = graph[statement] = set()
         sources.update([outer for outer in chain[1:] if "plain" not in outer.marks][:1])
         for path in statement.reads:
+            budget.check()
             if path[0] in writers:
                 sources.update(_reaching(chain, path, writers[path[0]]))
         # An early exit decides all that follows it; only what it protects is of interest.

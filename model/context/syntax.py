@@ -4,15 +4,18 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from io import BytesIO
 from itertools import accumulate, groupby
 
 from tree_sitter import Node, Parser, Tree
 
+from patchexplainer.model.context.budget import Budget, OutOfTime
 from patchexplainer.model.context.languages import Language, grammar, language_of
 from patchexplainer.model.context.needs import MAX_FILE_BYTES
 from patchexplainer.model.records import FileChange, Hunk
 
+_CHUNK_BYTES = 1024
 _CONDITIONAL = re.compile(rb"[ \t]*+#[ \t]*+(if|el|endif)")
 
 
@@ -26,7 +29,7 @@ class Edit:
 
 @dataclass(frozen=True, eq=False)
 class Version:
-    """A file before or after the change."""
+    """A file before or after the change. Reading its rows or text checks the budget."""
 
     path: str
     language: Language
@@ -34,8 +37,10 @@ class Version:
     starts: list[int]  # the offset of each row, and then the end
     tree: Tree
     changed: list[int]  # rows that the other version lacks, in order
+    budget: Budget
 
     def row(self, offset: int) -> int:
+        self.budget.check()
         return bisect_right(self.starts, offset) - 1
 
     def rows(self, node: Node) -> range:
@@ -43,19 +48,29 @@ class Version:
         return range(first, max(first, self.row(node.end_byte - 1)) + 1)
 
     def offset(self, row: int) -> int:
+        self.budget.check()
         return self.starts[min(max(row, 0), len(self.starts) - 1)]
 
     def line(self, row: int) -> str:
         return self.data[self.offset(row) : self.offset(row + 1)].decode().rstrip("\r\n")
 
     def text(self, node: Node) -> str:
+        self.budget.check()
         return self.data[node.start_byte : node.end_byte].decode(errors="replace")
+
+    def outward(self, node: Node | None) -> Iterator[Node]:
+        """A node, then each one around it. tree-sitter finds each parent anew from the root."""
+        while node:
+            self.budget.check()
+            yield node
+            node = node.parent
 
     @property
     def is_all_changed(self) -> bool:
         return len(self.changed) >= len(self.starts) - 1
 
     def changes(self, rows: range) -> list[int]:
+        self.budget.check()
         changed = self.changed
         return changed[bisect_left(changed, rows.start) : bisect_left(changed, rows.stop)]
 
@@ -122,7 +137,7 @@ def with_texts(file: FileChange) -> FileChange:
     return replace(file, before=None, after=None)
 
 
-def parse(file: FileChange) -> Parsed | None:
+def parse(file: FileChange, budget: Budget) -> Parsed | None:
     """Both trees of a file from `with_texts`; None if it is not code that can be parsed."""
     if file.before is None or file.after is None or not file.hunks:
         return None
@@ -134,20 +149,34 @@ def parse(file: FileChange) -> Parsed | None:
     if max(len(before), len(after)) > MAX_FILE_BYTES:
         return None
     edits = tuple(edit for hunk in file.hunks for edit in edits_of(hunk))
-    parser = Parser(grammar(language))
+    read = partial(_tree, language, budget)
     removed = sorted(row for edit in edits for row in edit.old)
     added = sorted(row for edit in edits for row in edit.new)
-    old = Version(old_path, language, before, _starts(before), parser.parse(before), removed)
-    new = Version(file.path, language, after, _starts(after), old.tree, added)
-    reusable = _edited(old, new, edits)
-    tree = parser.parse(after, reusable) if reusable else parser.parse(after)
-    new = replace(new, tree=tree)
+    old = Version(old_path, language, before, _starts(before), read(before), removed, budget)
+    new = Version(file.path, language, after, _starts(after), old.tree, added, budget)
+    new = replace(new, tree=read(after, _edited(old, new, edits)))
     if language.name in ("c", "cpp", "c_sharp") and (_is_lost(old) or _is_lost(new)):
         # Braces that open in one `#if` and close in another defeat the grammar.
-        plain = [replace(v, tree=parser.parse(_first_branches(v.data))) for v in (old, new)]
+        plain = [replace(v, tree=read(_first_branches(v.data))) for v in (old, new)]
         if not any(map(_is_lost, plain)):
             return Parsed(plain[0], plain[1], edits, complete=False)
     return Parsed(old, new, edits)
+
+
+def _tree(language: Language, budget: Budget, data: bytes, reusable: Tree | None = None) -> Tree:
+    """tree-sitter holds the interpreter's lock, so only its callbacks let other threads run."""
+
+    def chunk(offset: int, _point: object) -> bytes:
+        # A scanner can read far ahead between two reports of progress; the text's end stops it.
+        return b"" if budget.is_spent() else data[offset : offset + _CHUNK_BYTES]
+
+    parse = partial(Parser(grammar(language)).parse, chunk, progress_callback=budget.is_spent)
+    try:
+        tree = parse(reusable) if reusable else parse()
+    except ValueError as cancelled:
+        raise OutOfTime from cancelled
+    budget.check()
+    return tree
 
 
 def _is_lost(version: Version) -> bool:
@@ -156,10 +185,7 @@ def _is_lost(version: Version) -> bool:
     if not version.changed or not root.has_error:
         return False
     offset = version.offset(version.changed[0] + 1) - 1
-    node, kinds = root.descendant_for_byte_range(offset, offset), []
-    while node:
-        kinds.append(node.type)
-        node = node.parent
+    kinds = [node.type for node in version.outward(root.descendant_for_byte_range(offset, offset))]
     if any(kind.endswith(("function_definition", "method_declaration")) for kind in kinds):
         return False
     return any(kind == "ERROR" or kind.endswith("_statement") for kind in kinds)

@@ -93,10 +93,8 @@ def _is_linked(definition: Definition, words: set[str]) -> bool:
     # A method's access is stated in its class, and a macro such as INLINE may stand for `static`.
     if definition.what != "function" or re.search("(?i)static|inline", " ".join(words)):
         return False
-    node = definition.node.parent
-    while node and (node.type != "namespace_definition" or node.child_by_field_name("name")):
-        node = node.parent
-    return node is None
+    around = definition.version.outward(definition.node.parent)
+    return all(n.type != "namespace_definition" or n.child_by_field_name("name") for n in around)
 
 
 def _section(definition: Definition, default: str) -> str:

@@ -40,6 +40,7 @@ _KEYWORD = re.compile(
 )
 _VARIABLE = re.compile(r"[A-Z]++(?:_[A-Z]++\d?)++")
 _MESSAGE = re.compile(r"[A-Z][a-z']*+,? [a-z(].*|.*[^\d\W][.:?!] ?|.*[^\x00-\x7f].*| .*|.* ")
+_ESCAPED_LETTER = re.compile(r"\\u[0-9A-Fa-f]{4}")  # a translation in a `.properties` file
 _ONE_WORD = re.compile(r"[A-Za-z][a-z]{7,}\d*")
 
 
@@ -53,7 +54,7 @@ class Name:
         """`surely`: the value is this name's. `cautious`: in doubt, it is a secret."""
         if len(value) < 4 or is_stand_in(value) or _KEYWORD.fullmatch(value):
             return False
-        if self._is_named_by(value):
+        if self._is_named_by(value) or _ESCAPED_LETTER.search(value):
             return False
         if not (self.is_password and surely):
             is_word = cautious and surely and len(value) >= 12 and _ONE_WORD.fullmatch(value)
