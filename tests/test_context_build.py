@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from tree_sitter import Parser
 
 from patchexplainer.model.context import needs
+from patchexplainer.model.context.budget import Budget
 from patchexplainer.model.context.languages import grammar
 from patchexplainer.model.context.syntax import parse, with_texts
 from patchexplainer.model.description.body import apply_description

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 
 from patchexplainer.model.context import redaction
 from patchexplainer.model.context.analysis import Analysed, analyse
@@ -13,6 +14,7 @@ from patchexplainer.model.context.facts import by_importance, file_facts, revert
 from patchexplainer.model.context.history import choose_history
 from patchexplainer.model.context.languages import language_of
 from patchexplainer.model.context.secrets import redact
+from patchexplainer.model.context.secrets.echoes import hidden_values, without_values
 from patchexplainer.model.context.syntax import marked
 from patchexplainer.model.description.body import without_ours
 from patchexplainer.model.records import Context, Fact, FileContext, Snapshot
@@ -34,10 +36,13 @@ def build_context(snapshot: Snapshot) -> Context:
     except OutOfTime:
         left_out.append("which definitions come, go or move (too slow to compare)")
     roles = {file.change.path: file.role for file in files}
+    shown = tuple(map(_file_context, files))
+    secrets = hidden_values(snapshot.files, shown)
+    without_echoes = partial(without_values, values=secrets)
     return Context(
-        files=tuple(map(_file_context, files)),
+        files=tuple(redaction.clean_file(f, without_echoes) for f in shown) if secrets else shown,
         facts=tuple(map(redaction.clean_fact, by_importance(facts, roles))),
-        words=redaction.clean_words(words),
+        words=redaction.clean_words(words, lambda text: without_echoes(redact(text))),
         history=redaction.clean_history(choose_history(snapshot.past)),
         template=redact(snapshot.template),
         left_out=redaction.clean_all(tuple(left_out)),

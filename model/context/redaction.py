@@ -10,7 +10,7 @@ from patchexplainer.model.context.secrets import redact
 from patchexplainer.model.context.secrets.assignments import Syntax
 from patchexplainer.model.context.secrets.looks import REDACTED, REDACTED_NEW
 from patchexplainer.model.context.syntax import first_row
-from patchexplainer.model.records import Fact, FileChange, History, Hunk, Line, Words
+from patchexplainer.model.records import Fact, FileChange, FileContext, History, Hunk, Line, Words
 
 _SETTINGS = re.compile(
     r"(?:\.(?:ya?ml|ini|cfg|cnf|conf|config|properties|sh|bash|zsh|bat|service|env)|/\.\w+rc"
@@ -28,11 +28,20 @@ def clean_code(file: FileChange, rows: Sequence[int]) -> tuple[tuple[Hunk, ...],
     wholes = {"-": _without_keys(file.before, clean), "+": _without_keys(file.after, clean)}
     lines = (wholes["-"] or (file.before or "").split("\n")) if rows else []
     related = tuple(Line(row + 1, clean(lines[row].rstrip("\r"))) for row in rows)
-    hunks = tuple(clean_hunk(hunk, clean, wholes) for hunk in file.hunks)
+    hunks = tuple(_clean_hunk(hunk, clean, wholes) for hunk in file.hunks)
     return _with_clean_names(hunks), related
 
 
-def clean_hunk(
+def clean_file(file: FileContext, clean: Callable[[str], str]) -> FileContext:
+    """A further pass over a file's code."""
+    return replace(
+        file,
+        hunks=tuple(_clean_hunk(hunk, clean) for hunk in file.hunks),
+        related=tuple(replace(line, text=clean(line.text)) for line in file.related),
+    )
+
+
+def _clean_hunk(
     hunk: Hunk, clean: Callable[[str], str], wholes: Mapping[str, list[str]] | None = None
 ) -> Hunk:
     """Each side is cleaned as the text that it is, so a secret may span lines.
@@ -78,15 +87,15 @@ def clean_fact(fact: Fact) -> Fact:
     return replace(fact, path=path, name=name, owner=owner, old=old, new=new)
 
 
-def clean_words(words: Words) -> Words:
+def clean_words(words: Words, clean: Callable[[str], str]) -> Words:
     commits = tuple(
-        replace(commit, subject=redact(commit.subject), body=redact(commit.body))
+        replace(commit, subject=clean(commit.subject), body=clean(commit.body))
         for commit in words.commits
     )
     issue = words.issue and replace(
-        words.issue, title=redact(words.issue.title), body=redact(words.issue.body)
+        words.issue, title=clean(words.issue.title), body=clean(words.issue.body)
     )
-    return Words(commits, redact(words.title), redact(words.body), redact(words.branch), issue)
+    return Words(commits, clean(words.title), clean(words.body), clean(words.branch), issue)
 
 
 def clean_history(history: History) -> History:

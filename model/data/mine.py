@@ -1,11 +1,16 @@
 """Merged changes as examples, through the same context path as a live suggestion."""
 
 from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
 from itertools import islice
 
 from patchexplainer.model.context.build import build_context
 from patchexplainer.model.context.history import plain_title, read_landing
+from patchexplainer.model.context.redaction import clean_words
 from patchexplainer.model.context.secrets import redact
+from patchexplainer.model.context.secrets.echoes import hidden_values, without_values
+from patchexplainer.model.context.secrets.quoting import without_possible_keys
 from patchexplainer.model.data.candidates import candidates
 from patchexplainer.model.data.cleaning import clean_body, clean_title, is_worth_learning
 from patchexplainer.model.data.example import Example, Kind
@@ -21,7 +26,7 @@ from patchexplainer.model.git.log import (
 )
 from patchexplainer.model.git.repository import Repository
 from patchexplainer.model.git.source import merged_commits, read_logged, words_of
-from patchexplainer.model.records import Words
+from patchexplainer.model.records import Snapshot, Words
 
 
 def examples(
@@ -97,7 +102,16 @@ def mine_change(
         return None
     body = clean_body(landing.body, words, squashed=landing.number is not None)
     kind: Kind = "pull" if originals else "commit"
-    return Example(name, commit.id, kind, landed.time, title, body, context, private)
+    example = Example(name, commit.id, kind, landed.time, title, body, context, private)
+    return _without_keys(example, snapshot)
+
+
+def _without_keys(example: Example, snapshot: Snapshot) -> Example:
+    """A data set is kept and a model learns it by heart, so even a doubtful value stays out."""
+    context = without_possible_keys(example.context)
+    clean = partial(without_values, values=hidden_values(snapshot.files, context.files))
+    context = replace(context, words=clean_words(context.words, clean))
+    return replace(example, title=clean(example.title), body=clean(example.body), context=context)
 
 
 def _original_commits(repository: Repository, landed: Landed) -> list[Logged]:

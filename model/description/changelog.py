@@ -20,8 +20,8 @@ _PROSE_KEYS = ("body", "note", "features", "fixes", "upgrade", "deprecations", "
 _FRONT_MATTER = re.compile(r"\A\s*(---|\+\+\+)\n.*?^\1$", re.DOTALL | re.MULTILINE)
 _NUMBERS = re.compile(r"(?<=\.)(?:,? #\d+)++\.?$")
 _CREDIT = re.compile(
-    r"\s*(?:--|—|-)? ?\b(?:[Bb]y|[Tt]hanks(?: to)?|[Cc]ontributed by) (?::user:|@|\[@).*"
-    r"|\s*\((?:\[?(?:#|GH-|@|:issue:|:pr:)[^()]{0,60}(?:\([^()]{0,200}\))?[, ]*){1,4}\)"
+    r" ?(?:--|—|-)? ?\b(?:[Bb]y|[Tt]hanks(?: to)?|[Cc]ontributed by) (?::user:|@|\[@).*"
+    r"| ?\((?:\[?(?:#|GH-|@|:issue:|:pr:)[^()]{0,60}(?:\([^()]{0,200}\))?[, ]*){1,4}\)"
 )
 
 
@@ -31,7 +31,8 @@ def changelog_entries(files: Sequence[FileContext]) -> list[str]:
     if len(logs) in (0, len(files)) or sum(file.added + file.removed for file in logs) > 200:
         return []
     old = " ".join(line for file in logs for line in changed_lines(file, "-"))
-    texts = (plain(_CREDIT.sub("", entry[:2_000])) for file in logs for entry in _entries(file))
+    spaced = (" ".join(entry.split())[:2_000] for file in logs for entry in _entries(file))
+    texts = (plain(_CREDIT.sub("", entry)) for entry in spaced)
     found = (_NUMBERS.sub("", text) for text in texts)
     entries = [e for e in dict.fromkeys(found) if len(e.split()) >= 3 and not repeats(e, old)]
     return entries if len(entries) <= _MOST else []

@@ -175,7 +175,8 @@ def _signatures(facts: list[Fact], public: bool) -> Iterator[Point]:
 def _signature_change(fact: Fact) -> tuple[str, str]:
     """The words before and after the definition's name."""
     old, new = parameters(fact.old, fact.name), parameters(fact.new, fact.name)
-    gained, lost = [p for p in new if p not in old], [p for p in old if p not in new]
+    kept = set(old) & set(new)
+    gained, lost = [p for p in new if p not in kept], [p for p in old if p not in kept]
     if gained and not lost and old + new and max(map(len, gained)) <= 90:
         return f"Adds the {plural('parameter', len(gained))} {names(gained)} to", ""
     if lost and not gained and max(map(len, lost)) <= 90:

@@ -24,6 +24,7 @@ from patchexplainer.model.description.points import (
 from patchexplainer.model.description.safe import code
 from patchexplainer.model.records import Context, Fact, FileContext
 
+_COMMIT = re.compile(r"([0-9a-f]{7})[0-9a-f]{25,}")
 _RELEASE = re.compile(r"[v^~=]{0,2}(\d{1,9}(?:[.-]\d{1,14}){0,3})(?:-[0-9a-f]{12})?")
 
 
@@ -180,12 +181,7 @@ def _package(fact: Fact) -> str:
 
 
 def _version(version: str) -> str:
-    is_commit = len(version) == 40 and version.isalnum()
-    return (
-        "any version"
-        if version == "*"
-        else code(shorten(version[:7] if is_commit else version, 60))
-    )
+    return "any version" if version == "*" else code(shorten(_COMMIT.sub(r"\1", version), 60))
 
 
 def _path(path: str) -> str:

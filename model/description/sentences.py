@@ -1,6 +1,7 @@
 """Cut people's prose into sentences, and compare what two texts say."""
 
 import re
+from functools import lru_cache
 
 from patchexplainer.model.titles import parts
 
@@ -49,10 +50,11 @@ def finished(sentence: str) -> str:
     return sentence if sentence.rstrip("\"')”").endswith((".", "!", "?", "。")) else sentence + "."
 
 
-def stems(text: str) -> set[str]:
+@lru_cache(maxsize=8)  # many sentences are held against one long text
+def stems(text: str) -> frozenset[str]:
     """The words that carry meaning, with identifiers split and endings cut."""
     versions = re.findall(r"(?<![\d.])\d{1,9}+(?:\.\d{1,9}+)++", text)
-    return {stem for stem in (*parts.stems(text), *versions) if len(stem) > 1} - _COMMON
+    return frozenset(stem for stem in (*parts.stems(text), *versions) if len(stem) > 1) - _COMMON
 
 
 def news(text: str, known: str) -> int:

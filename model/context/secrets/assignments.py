@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from string import ascii_letters, digits
 from typing import Literal
 
 from patchexplainer.model.context.secrets.looks import Span, could_be_key, is_stand_in
@@ -10,11 +11,9 @@ from patchexplainer.model.context.secrets.names import Name, read_name
 # A word without quotes is a variable in code and a value in settings. Text may hold either.
 Syntax = Literal["code", "settings", "text"]
 
-_IDENTIFIER = re.compile(
-    r"(?<![\w.-])(?=[\w.-]{0,80}?(?:[Pp](?:ass|w)|[Ss](?:ecret|ig|alt)|[Kk]ey|[Tt]oken|[Cc]red"
-    r"|[Aa]uth|PASS|PW|SECRET|SIG|SALT|KEY|TOKEN|CRED|AUTH))[\w.-]{1,120}+",
-    re.ASCII,
-)
+_TELLING = re.compile(rb"pass|pw|secret|sig|salt|key|token|cred|auth")
+_IDENTIFIER = re.compile(r"[\w.-]{0,120}+", re.ASCII)
+_NAME = f"{ascii_letters}{digits}_.-"
 _GAP = r"[ \t]{0,40}+"
 _BREAK = r"\s{0,120}+"
 _QUOTE = r"""(?:[bruf]{1,2}|[@L])?(?:\\?["']|`)"""
@@ -75,20 +74,26 @@ _STORE = re.compile(r"(?i)(?:env|set|put|get|define|fetch|config|property|add)\w
 _EXPRESSION = re.compile(r"[-+*&!@:]*+[A-Za-z_][\w:?!*>|-]*+(?:\.[A-Za-z_][\w?!]*+)*+")
 _CODE = re.compile(r"[*&!][a-z_-]+\d?(?: .*)?|[|>][-+]?|[\[{(].*|[\w.:]++[(\[<].*|.*[,;({\[]")
 # Passwords that are known by their place in a command or a call.
-_PLACED = re.compile(
-    r"""\b(?:curl\b[^\n]{0,200}? (?:-u|--user) ["']?[^\s:]{1,80}:|sshpass -p ?["']?"""
-    r"""|mysql\w{0,5} [^\n]{0,200}?(?<= )-p["']?|"""
-    r"""(?:docker|helm registry) login[^\n]{0,200}? -p ["']?"""
-    r"""|redis-cli[^\n]{0,200}? -a ["']?|(?i:identified (?:with \w+ )?by ')"""
-    r"""|(?:\w{0,20}(?:BasicAuth|DigestAuth|Credentials?)|login|auth ?= ?)"""
-    r"""\([^\n,()]{1,80}, ?["'](?=[^\s"']+["']\)))([^\s"'`]{4,}+)"""
+_PLACES = (
+    r"curl [^\n]{0,200}?(?<= )(?:-u|--user) [\"']?[^\s:]{1,80}:",
+    r"sshpass -p ?[\"']?",
+    r"mysql\w{0,5} [^\n]{0,200}?(?<= )-p[\"']?",
+    r"login [^\n]{0,200}?(?<= )-p [\"']?(?!\d+\s)",
+    r"redis-cli [^\n]{0,200}?(?<= )-a [\"']?",
+    r"IDENTIFIED (?:WITH \w+ )?BY '",
+    r"identified (?:with \w+ )?by '",
+    *(
+        rf"{callee}\([^\n,()]{{1,80}}, ?[\"'](?=[^\s\"']{{1,200}}[\"']\))"
+        for callee in ("BasicAuth", "DigestAuth", "Credentials?", "login", "auth ?= ?")
+    ),
 )
+_PLACED = re.compile(rf"(?:{'|'.join(_PLACES)})([^\s\"'`]{{4,}}+)")
 
 
 def assigned_spans(text: str, syntax: Syntax, *, cautious: bool = False) -> Iterator[Span]:
     """With `cautious`, also the values that only may be secret."""
     done = 0
-    for found in _IDENTIFIER.finditer(text):
+    for found in _identifiers(text):
         name = read_name(found[0]) if found.start() >= done else None
         if name and (value := _quoted(found) or _bare(found, name, syntax)):
             (start, end), surely = value
@@ -98,6 +103,17 @@ def assigned_spans(text: str, syntax: Syntax, *, cautious: bool = False) -> Iter
     for match in _PLACED.finditer(text):
         if not is_stand_in(match[1]) and not re.fullmatch(r"(?i)pass(?:word)?", match[1]):
             yield match.span(1)
+
+
+def _identifiers(text: str) -> Iterator[re.Match[str]]:
+    """Those that hold a telling word. Searching for the word is far quicker than reading all."""
+    end = 0
+    for word in _TELLING.finditer(text.encode("ascii", "replace").lower()):
+        if word.start() >= end:
+            lead = text[max(word.start() - 80, end) : word.start()]
+            if found := _IDENTIFIER.match(text, word.start() - len(lead) + len(lead.rstrip(_NAME))):
+                end = found.end()
+                yield found
 
 
 def _before(found: re.Match[str]) -> str:

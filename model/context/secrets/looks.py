@@ -8,6 +8,8 @@ REDACTED = "[REDACTED]"
 REDACTED_NEW = "[REDACTED_NEW]"
 
 Span = tuple[int, int]
+# What stands between spaces, quotes and the punctuation of code, if it is long enough for a key.
+VALUE = re.compile(r"(?<![\w!#$%&*@^+/\\-])(?:[\w!#$%&*@^+/-]|\b\.\b){8,}+={0,2}", re.ASCII)
 
 # Each letter, then those that commonly follow it. These make up 98% of the pairs in the words of
 # Python's standard library, and 46% of the pairs in random letters.

@@ -9,14 +9,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache, partial
 
-from patchexplainer.model.context.redaction import clean_hunk, syntax_of
+from patchexplainer.model.context.redaction import clean_file, syntax_of
 from patchexplainer.model.context.secrets import hide
 from patchexplainer.model.context.secrets.assignments import assigned_spans
-from patchexplainer.model.context.secrets.looks import REDACTED, REDACTED_NEW, Span, could_be_key
+from patchexplainer.model.context.secrets.echoes import without_values
+from patchexplainer.model.context.secrets.looks import REDACTED, REDACTED_NEW, VALUE, could_be_key
 from patchexplainer.model.context.secrets.shapes import shaped_spans
 from patchexplainer.model.records import Context, Fact, FileContext
 
-_WORD = re.compile(r"(?<![\w!#$%&*@^+/\\-])(?:[\w!#$%&*@^+/-]|\b\.\b){8,}+={0,2}", re.ASCII)
 _LITERAL = re.compile(r""""[^"\n]*+"|'[^'\n]*+'|`[^`\n]*+`|(?:#|//).*""")
 _LONG_NUMBER = re.compile(r"(?i)(?:0x)?[0-9a-f]{32,}")
 _FRAGMENT = re.compile(r"[A-Za-z0-9]{8,}")
@@ -52,7 +52,10 @@ def _scan(context: Context) -> tuple[Context, frozenset[str]]:
     keys = frozenset().union(*found.values())
     if not keys:
         return context, keys
-    files = tuple(_without(file, keys) if found[file.path] else file for file in context.files)
+    files = tuple(
+        clean_file(file, partial(_hidden, keys=keys, path=file.path)) if found[file.path] else file
+        for file in context.files
+    )
     facts = tuple(_fact_without(fact, keys) for fact in context.facts)
     return replace(context, files=files, facts=facts), keys
 
@@ -63,29 +66,20 @@ def _possible_keys(file: FileContext) -> Iterator[str]:
     syntax = syntax_of(file.path)
     # Names in code are no values, however odd they look.
     values = "\n".join(_LITERAL.findall(text)) if syntax == "code" else text
-    yield from filter(could_be_key, set(_WORD.findall(values)))
-    yield from filter(_LONG_NUMBER.fullmatch, _WORD.findall(text) if syntax == "code" else ())
+    yield from filter(could_be_key, set(VALUE.findall(values)))
+    yield from filter(_LONG_NUMBER.fullmatch, VALUE.findall(text) if syntax == "code" else ())
     if file.role != "lock":
         yield from (text[start:end] for start, end in assigned_spans(text, syntax, cautious=True))
 
 
-def _without(file: FileContext, keys: frozenset[str]) -> FileContext:
-    hidden = partial(_hidden, keys=keys, path=file.path)
-    return replace(
-        file,
-        hunks=tuple(clean_hunk(hunk, hidden) for hunk in file.hunks),
-        related=tuple(replace(line, text=hidden(line.text)) for line in file.related),
-    )
-
-
 def _fact_without(fact: Fact, keys: frozenset[str]) -> Fact:
+    hidden = partial(_hidden, keys=keys, path=fact.path)
     if fact.kind == "signature":
-        old, new = (_hidden(text, keys, fact.path) for text in (fact.old, fact.new))
-        return replace(fact, old=old, new=new)
+        return replace(fact, old=hidden(fact.old), new=hidden(fact.new))
     is_sentence = fact.what == "test" and " " in fact.name
-    return replace(fact, name=_hidden(fact.name, keys, fact.path)) if is_sentence else fact
+    return replace(fact, name=hidden(fact.name)) if is_sentence else fact
 
 
 def _hidden(text: str, keys: frozenset[str], path: str) -> str:
-    spans: list[Span] = [word.span() for word in _WORD.finditer(text) if word[0] in keys]
-    return hide(text, [*spans, *assigned_spans(text, syntax_of(path), cautious=True)])
+    named = assigned_spans(text, syntax_of(path), cautious=True)
+    return without_values(hide(text, named), keys)
