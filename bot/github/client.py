@@ -7,6 +7,7 @@ whatever the base address is.
 
 import asyncio
 import json
+import re
 import time
 from collections.abc import AsyncIterator, Mapping
 from dataclasses import dataclass
@@ -24,6 +25,7 @@ API_VERSION = "2022-11-28"
 TIMEOUT_SECONDS = 30
 SECONDARY_WAIT_SECONDS = 60
 PATIENT_TRIES = 5
+_LIMIT_MESSAGE = re.compile(r"rate.limit|abuse detection", re.IGNORECASE)
 # These can lead into another repository, out of the token's reach, and we can do without them.
 _DISPENSABLE = {
     "issue",
@@ -124,10 +126,13 @@ class GitHub:
     async def send(self, method: str, path: str, data: Any = None, **variables: str | int) -> Any:
         return (await self._request(method, self._url(path, variables), data, read=False)).data
 
-    async def graphql(self, query: str, **variables: Any) -> Any:
-        """The data of a query. What does not exist is null; any other error is raised."""
+    async def graphql(self, query: str, *, repeat: bool = True, **variables: Any) -> Any:
+        """The data of a query. What does not exist is null; any other error is raised.
+
+        Turn `repeat` off to ask for less after a failure, where a patient client would ask again.
+        """
         body = {"query": query, "variables": variables}
-        reply = await self._request("POST", graphql_url(self.base_url), body, read=True)
+        reply = await self._request("POST", graphql_url(self.base_url), body, read=repeat)
         return reply.data["data"]
 
     def _url(self, path: str, variables: Mapping[str, str | int]) -> str:
@@ -184,12 +189,7 @@ class GitHub:
         if status < 300:
             return
         message = str(body.get("message", "")) if isinstance(body, dict) else ""
-        limited = (
-            "retry-after" in headers
-            or headers.get("x-ratelimit-remaining") == "0"
-            or "rate limit" in message.lower()
-        )
-        if status == 429 or (status == 403 and limited):
+        if status == 429 or (status == 403 and _is_limit(headers, message)):
             raise self._limit(headers)
         summary = f"GitHub answered {status} to {what}" + (f": {message}" if message else "")
         raise Unavailable(summary) if status >= 500 else Refused(status, summary)
@@ -203,7 +203,9 @@ class GitHub:
                 error.get("type") or "",
                 f"GitHub's GraphQL said: {error.get('message')}",
             )
-            if kind.startswith("RATE_LIMIT"):
+            # GitHub promises a limit no type, only a message and the headers.
+            unexplained = kind not in ("NOT_FOUND", "FORBIDDEN", "INSUFFICIENT_SCOPES")
+            if "retry-after" in headers or (unexplained and _is_limit(headers, kind + message)):
                 raise self._limit(headers)
             if kind in ("FORBIDDEN", "INSUFFICIENT_SCOPES"):
                 if _DISPENSABLE.isdisjoint(error.get("path") or ()):
@@ -211,6 +213,8 @@ class GitHub:
             elif kind != "NOT_FOUND":
                 raise Unavailable(message)
         if not body.get("data"):
+            if _is_limit(headers, str(body.get("message"))):
+                raise self._limit(headers)
             raise Unavailable("GitHub's answer to a query held no data")
 
     def _limit(self, headers: Mapping[str, str]) -> RateLimited:
@@ -221,6 +225,11 @@ class GitHub:
         if headers.get("x-ratelimit-remaining") == "0" and reset.isdecimal():
             return RateLimited(max(1, int(reset) - self.clock))
         return RateLimited(SECONDARY_WAIT_SECONDS * 2 ** min(self._limits_in_a_row - 1, 4))
+
+
+def _is_limit(headers: Mapping[str, str], message: str) -> bool:
+    spent = headers.get("x-ratelimit-remaining") == "0"
+    return spent or "retry-after" in headers or bool(_LIMIT_MESSAGE.search(message))
 
 
 def _parse(status: int, text: str, what: str) -> Any:

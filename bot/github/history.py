@@ -8,7 +8,7 @@ from cachetools import TTLCache
 
 from patchexplainer.bot.github.blobs import query_repository
 from patchexplainer.bot.github.client import GitHub
-from patchexplainer.bot.github.errors import Unavailable
+from patchexplainer.bot.github.errors import RateLimited, Refused, Unavailable
 from patchexplainer.bot.github.pull import Pull, nodes
 from patchexplainer.model.context.history import (
     AUTHOR_CANDIDATES,
@@ -31,6 +31,8 @@ _NODES = f"""nodes {{
 _SIZES = {"recent": RECENT_CANDIDATES, "author": AUTHOR_CANDIDATES, "path": PATH_CANDIDATES}
 _TYPES = {"author": "CommitAuthor!", "path": "String!"}
 _RECENT: _Listing = ("recent", "")
+_LIMITED: _Listing = ("limited", "")  # marks a head whose history met a rate limit
+_LARGEST_PAGE, _SMALL_PAGE = 100, 15
 
 
 class HistoryCache(TTLCache[tuple[str, str, _Listing], _Changes]):
@@ -49,32 +51,47 @@ async def read_past(
     wanted = [_RECENT, *([own] if author else []), *by_path]
     cached = {listing: cache.get((pull.ref.node, pull.base, listing)) for listing in wanted}
     found = {listing: changes for listing, changes in cached.items() if changes is not None}
-    if missing := [listing for listing in wanted if listing not in found]:
-        fresh = await _read_what_can_be(github, pull, missing)
+    limited = (pull.ref.node, pull.head, _LIMITED)
+    if limited not in cache:
+        try:
+            fresh = await _read_what_can_be(github, pull, [x for x in wanted if x not in found])
+        except RateLimited:
+            # The wait has to be obeyed. After it, do without the query that may have caused it.
+            cache[limited] = ()
+            raise
         cache.update({(pull.ref.node, pull.base, key): changes for key, changes in fresh.items()})
         found |= fresh
-    past = Past(found.get(own, ()), tuple(found.get(key, ()) for key in by_path), found[_RECENT])
-    complete = len(found) == len(wanted)
-    return past, () if complete else ("the author's and the files' history (GitHub timed out)",)
+    own_changes, recent = found.get(own, ()), found.get(_RECENT, ())
+    past = Past(own_changes, tuple(found.get(key, ()) for key in by_path), recent)
+    if len(found) == len(wanted):
+        return past, ()
+    lost = "the author's and the files'" if _RECENT in found else "the repository's"
+    return past, (f"{lost} history (GitHub timed out or refused)",)
 
 
 async def _read_what_can_be(
     github: GitHub, pull: Pull, listings: list[_Listing]
 ) -> dict[_Listing, _Changes]:
-    for _ in range(2):
+    """GitHub ends a query after ten seconds, so each try asks for less, and the last for none."""
+    recent = [listing for listing in listings if listing == _RECENT]
+    tries = ((listings, _LARGEST_PAGE), (listings, _SMALL_PAGE), (recent, _SMALL_PAGE), (recent, 5))
+    for some, most in tries:
+        if not some:
+            break
         try:
-            return await _read(github, pull, listings)
-        except Unavailable:
+            return await _read(github, pull, some, most)
+        except (Unavailable, Refused, LookupError, TypeError):  # the last two: a partial answer
             continue
-    # Searching a very long history can always take more than GitHub's ten seconds.
-    return await _read(github, pull, [_RECENT])
+    return {}
 
 
-async def _read(github: GitHub, pull: Pull, listings: list[_Listing]) -> dict[_Listing, _Changes]:
+async def _read(
+    github: GitHub, pull: Pull, listings: list[_Listing], most: int
+) -> dict[_Listing, _Changes]:
     variables: dict[str, tuple[str, Any]] = {"base": ("GitObjectID!", pull.base)}
     parts = []
     for place, (kind, argument) in enumerate(listings):
-        arguments = f"first: {_SIZES[kind]}"
+        arguments = f"first: {min(_SIZES[kind], most)}"
         if kind in _TYPES:
             variables[f"h{place}"] = (_TYPES[kind], json.loads(argument))
             arguments += f", {kind}: $h{place}"

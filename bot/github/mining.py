@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from patchexplainer.bot.github.auth import App
 from patchexplainer.bot.github.client import GitHub, open_session, web_url
-from patchexplainer.bot.github.errors import Refused
+from patchexplainer.bot.github.errors import Refused, Unavailable
 from patchexplainer.bot.settings import Settings
 from patchexplainer.bot.store.pulls import applied_titles
 from patchexplainer.model.context.history import is_bot
@@ -18,14 +18,16 @@ from patchexplainer.model.errors import InputError
 
 T = TypeVar("T")
 
+_LARGEST_PAGE = 100
+_PAGES_TO_GROW = 20  # a failure may have been chance, or one stretch of heavy pull requests
 _HAS_COMMITS = """
 query($owner: String!, $name: String!) {
   repository(owner: $owner, name: $name) { isEmpty }
 }"""
 _MERGED = """
-query($owner: String!, $name: String!, $after: String) {
+query($owner: String!, $name: String!, $size: Int!, $after: String) {
   repository(owner: $owner, name: $name) {
-    pullRequests(states: MERGED, first: 100, after: $after) {
+    pullRequests(states: MERGED, first: $size, after: $after) {
       pageInfo { hasNextPage endCursor }
       nodes {
         number title body headRefName
@@ -95,9 +97,21 @@ async def _merged_pulls(
     github: GitHub, full_name: str, applied: Mapping[int, str]
 ) -> dict[str, MergedPull]:
     owner, name = full_name.split("/")
-    pulls, after = {}, None
+    pulls, after, size, answered = {}, None, _LARGEST_PAGE, 0
     while True:
-        data = await github.graphql(_MERGED, owner=owner, name=name, after=after)
+        try:
+            data = await github.graphql(
+                _MERGED, repeat=size == 1, owner=owner, name=name, size=size, after=after
+            )
+        except Unavailable:
+            if size == 1:
+                raise
+            # GitHub ends a query after ten seconds, and would end the same one again.
+            size, answered = max(size // 3, 1), 0
+            continue
+        answered += 1
+        if answered % _PAGES_TO_GROW == 0:
+            size = min(size * 2, _LARGEST_PAGE)
         if not data["repository"]:
             raise InputError(f"{full_name} is gone, or the App can no longer read it")
         page = data["repository"]["pullRequests"]

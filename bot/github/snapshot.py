@@ -7,10 +7,11 @@ from typing import Any
 
 from patchexplainer.bot.github.blobs import Blobs
 from patchexplainer.bot.github.client import GitHub
+from patchexplainer.bot.github.comparison import Comparison, compare
 from patchexplainer.bot.github.errors import Unavailable
 from patchexplainer.bot.github.files import Sides, listed_files, rebuild, to_rebuild
 from patchexplainer.bot.github.history import HistoryCache, read_past
-from patchexplainer.bot.github.pull import Pull, repository_path
+from patchexplainer.bot.github.pull import Pull
 from patchexplainer.bot.github.sizes import size_selection, with_sizes
 from patchexplainer.model.context.diff_mail import read_message
 from patchexplainer.model.context.needs import content_paths, history_paths
@@ -18,32 +19,27 @@ from patchexplainer.model.description.body import without_ours
 from patchexplainer.model.description.closing import closing_references
 from patchexplainer.model.records import FileChange, Issue, Snapshot, Words
 
-COMPARED_FILES = 300
 LISTED_FILES = 3_000
 _OWN_ISSUE = re.compile(r"(?:#|GH-)([1-9]\d{0,8})", re.IGNORECASE)
 
 
 async def read_snapshot(github: GitHub, cache: HistoryCache, pull: Pull) -> Snapshot:
-    # Both ends are commit ids, read through the base repository, so a push cannot mix two heads
-    # and a fork may be gone.
-    path = repository_path(pull.ref)
-    compared = await github.get(f"{path}/compare/{pull.base}...{pull.head}")
-    entries = compared.get("files") or []
-    if len(entries) >= COMPARED_FILES:
-        pages = github.pages(f"{path}/pulls/{pull.ref.number}/files?per_page=100")
-        entries = [entry async for entry in pages]
-    files, words = await asyncio.to_thread(listed_files, entries), _words(pull, compared["commits"])
+    compared = await compare(github, pull)
+    files = await asyncio.to_thread(listed_files, compared.files)
+    words = _words(pull, compared.commits)
     if not files:
         return Snapshot((), words)
-    sides = Sides(compared["merge_base_commit"]["sha"], pull.head)
-    blobs, unread = Blobs(github, pull.ref.node), to_rebuild(files)
+    # Without a merge base there is no old version of any file, and the listed patches must do.
+    sides = Sides(compared.merge_base, pull.head)
+    blobs, unread = Blobs(github, pull.ref.node), to_rebuild(files) if sides.old else []
     names = [f"{pull.base}:.gitattributes", *(name for file in unread for name in sides.of(file))]
-    words = await _complete(words, [commit["sha"] for commit in compared["commits"]], blobs, names)
+    words = await _complete(words, [commit["sha"] for commit in compared.commits], blobs, names)
     attributes = blobs.text(names[0]) or ""
     files = _merge(files, [await asyncio.to_thread(rebuild, f, sides, blobs) for f in unread])
-    files = await _with_text(files, attributes, sides, blobs)
+    if sides.old:
+        files = await _with_text(files, attributes, sides, blobs)
     paths = await asyncio.to_thread(history_paths, files, attributes)
-    past, no_history = await read_past(github, cache, pull, _author(compared["commits"]), paths)
+    past, no_history = await read_past(github, cache, pull, _author(compared.commits), paths)
     left_out = (*_left_out(files, compared), *no_history)
     return Snapshot(tuple(files), words, past, pull.template, attributes, left_out)
 
@@ -108,14 +104,16 @@ def _author(commits: list[Any]) -> dict[str, Any] | None:
     return {"emails": [email]} if email else None
 
 
-def _left_out(files: list[FileChange], compared: Any) -> list[str]:
+def _left_out(files: list[FileChange], compared: Comparison) -> list[str]:
     phrases = []
     if unread := [file.path for file in files if file.content == "unread"]:
         named = unread[0] if len(unread) == 1 else f"{len(unread):,} files"
         phrases.append(f"the lines of {named} (past GitHub's limits)")
     if len(files) >= LISTED_FILES:
         phrases.append(f"any files after the first {LISTED_FILES:,} (GitHub lists no more)")
-    total, listed = compared["total_commits"], len(compared["commits"])
-    if total > listed:
+    total, listed = compared.total_commits, len(compared.commits)
+    if total is None:
+        phrases.append(f"the messages of any commits after the first {listed:,}")
+    elif total > listed:
         phrases.append(f"the messages of {total - listed:,} of {total:,} commits")
     return phrases

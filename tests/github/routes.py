@@ -161,6 +161,13 @@ def files(hub, call):
     return 200, call.page(diffs.files(call.project, call.pull.base, call.pull.head)[:3000])
 
 
+@route("GET", PULL + "/commits")
+def commits(hub, call):
+    span = f"{call.pull.base}..{call.pull.head}"
+    found = fixed_git(call.project.path, "rev-list", "--reverse", span).decode().split()
+    return 200, [diffs.commit(call.project, oid) for oid in call.page(found[:250])]
+
+
 @route("GET", REPO + "/collaborators/{username}/permission")
 def permission(hub, call):
     level = call.project.permissions.get(call.path["username"])
