@@ -67,3 +67,16 @@ def test_clones_are_found_by_a_pattern_or_under_a_folder(read):
 def test_a_wrong_list_names_its_fault(read, text, message):
     with pytest.raises(InputError, match=message):
         read(text)
+
+
+@pytest.mark.parametrize("separator", "\t,;")
+@pytest.mark.parametrize("gap", ["\n", "\r\n", " \n\n "])
+def test_a_line_break_in_a_quoted_cell_is_a_space(read, separator, gap):
+    table = [
+        ["repository", f'"a{gap}note"', "commit", "theirs"],
+        ["acme/app", "", "abc1234", f'"Add a ""small""{gap}cache"'],
+        ["acme/app", "", "abc1235", "next"],
+    ]
+    rows = read("\r\n".join(map(separator.join, table)))
+    assert [row.columns["theirs"] for row in rows] == ['Add a "small" cache', "next"]
+    assert rows[1].place.startswith(f"line {3 + 2 * gap.count(chr(10))} ")

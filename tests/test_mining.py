@@ -313,3 +313,17 @@ def test_a_damaged_data_set_is_refused(tmp_path, damage, cause):
     damage(tmp_path)
     with pytest.raises(InputError, match=cause):
         list(read_examples(tmp_path))
+
+
+@pytest.mark.parametrize("kept", [0, 40])
+def test_mining_again_mends_a_truncated_table_of_contents(repo, tmp_path, kept):
+    for number in range(4):
+        repo.commit(f"Add the module for step {number}", {f"m{number}.py": f"A = {number}\n"})
+    command, file = (
+        ("mine", repo.path, "-o", tmp_path / "set", "-j", 1),
+        tmp_path / "set/dataset.json",
+    )
+    assert run_cli(*command).returncode == 0
+    whole = file.read_bytes()
+    file.write_bytes(whole[:kept])
+    assert (run_cli(*command).returncode, file.read_bytes()) == (0, whole)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,8 +11,9 @@ from patchexplainer.bot.github.client import web_url
 from patchexplainer.bot.github.mining import organisation_origins
 from patchexplainer.bot.settings import Settings
 from patchexplainer.model.context.diff import decode_text
+from patchexplainer.model.data.dataset import shard_fault
 from patchexplainer.model.data.job import mine_dataset
-from patchexplainer.model.data.manifest import MANIFEST, Plan, read_manifest
+from patchexplainer.model.data.manifest import MANIFEST, Damaged, Plan, read_manifest
 from patchexplainer.model.data.origins import Origin, find_origins
 from patchexplainer.model.errors import InputError
 
@@ -35,12 +37,16 @@ class Repositories:
     def mine(self, folder: Path) -> Path:
         """A finished data set is kept as it is, since a checkpoint fits no other."""
         plan = Plan(sources=tuple(origin.name for origin in self.origins), limit=self.limit)
+        private = {origin.name: origin.private for origin in self.origins}
         if exists := (folder / MANIFEST).exists():
-            earlier, private = read_manifest(folder), {o.name: o.private for o in self.origins}
-            if earlier.plan == plan and all(
-                shard.private == private.get(shard.repository) for shard in earlier.shards
-            ):
-                return folder
+            with suppress(Damaged):
+                earlier = read_manifest(folder)
+                if earlier.plan == plan and all(
+                    shard.private == private.get(shard.repository)
+                    and not shard_fault(folder, shard)
+                    for shard in earlier.shards
+                ):
+                    return folder
         with showing_progress() as progress:
             mine_dataset(
                 folder,

@@ -16,6 +16,7 @@ from patchexplainer.model.data.manifest import (
     FORMAT_VERSION,
     MANIFEST,
     WORK,
+    Damaged,
     Manifest,
     Plan,
     Shard,
@@ -33,6 +34,7 @@ from patchexplainer.model.git.repository import Repository
 
 MIN_EXAMPLES = 2
 _LOCK = ".lock"
+_SHARDS = f"{'[0-9a-f]' * 20}.jsonl.gz"
 _PAGE = 5_000
 
 # Given a repository's name, its examples so far, and about how many there will be (None: unknown).
@@ -171,7 +173,12 @@ def _holding(folder: Path) -> Iterator[None]:
 def _earlier_shards(folder: Path, plan: Plan, overwrite: bool) -> tuple[Shard, ...]:
     if overwrite or not (folder / MANIFEST).exists():
         return ()
-    earlier = read_manifest(folder)
+    try:
+        earlier = read_manifest(folder)
+    except Damaged:
+        if any(folder.glob(_SHARDS)):
+            return ()
+        raise  # with no shard beside it, the file may be another program's
     if earlier.plan != plan:
         raise InputError(
             f"{folder} holds a data set of other repositories or options; "
@@ -190,7 +197,7 @@ def _discard(folder: Path) -> None:
 
 def _tidy(folder: Path, shards: Sequence[Shard]) -> None:
     kept = {shard.file for shard in shards}
-    for path in (*folder.glob(f"{'[0-9a-f]' * 20}.jsonl.gz"), *folder.glob("*.*.partial")):
+    for path in (*folder.glob(_SHARDS), *folder.glob("*.*.partial")):
         if path.name not in kept:
             path.unlink()
     shutil.rmtree(folder / WORK)

@@ -58,6 +58,10 @@ class Manifest(_Versioned, frozen=True):
         return sum(shard.test for shard in self.shards)
 
 
+class Damaged(InputError):
+    """A data set's files are not as they were written."""
+
+
 def read_manifest(folder: Path) -> Manifest:
     try:
         data = (folder / MANIFEST).read_bytes()
@@ -96,8 +100,8 @@ def write_whole(path: Path, data: bytes) -> None:
     temporary.replace(path)
 
 
-def damaged(folder: Path, cause: str) -> InputError:
-    return InputError(f"the data set {folder} is damaged ({cause}); mine it again")
+def damaged(folder: Path, cause: str) -> Damaged:
+    return Damaged(f"the data set {folder} is damaged ({cause}); mine it again with --overwrite")
 
 
 def first_fault(error: ValidationError) -> str:

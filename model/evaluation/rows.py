@@ -19,6 +19,9 @@ _HEADER_LINES = 20
 # Tab-separated lists mostly come from scripts, which quote nothing: a title may begin with a
 # quotation mark that never closes. Only a cell that is quoted as a whole is unquoted.
 _TAB_CELL = re.compile(r'"((?:[^"]|"")*)"')
+# A quoted cell may span lines, but holds no tab, so that a stray mark cannot swallow the next row.
+_ANY_CELL = r'(?>"(?:[^"\t]|"")*+"(?=[\t\n])|[^\t\n]*)'
+_TAB_ROW = re.compile(rf"({_ANY_CELL}(?:\t{_ANY_CELL})*)\n")
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,9 +80,10 @@ def _records(path: Path) -> Iterator[tuple[int, list[str]]]:
     """Numbered rows of cells, from the header on. The header shows which separator is in use."""
     lines = read_lines(path)
     try:
-        for start, line in enumerate(lines[:_HEADER_LINES]):
+        for start in range(min(len(lines), _HEADER_LINES)):
             for separator in "\t,;":
-                if _REQUIRED.issubset(map(_name, next(_split([line], separator))[1])):
+                _, first = next(_split(lines[start : start + _HEADER_LINES], separator))
+                if _REQUIRED.issubset(map(_name, first)):
                     for number, cells in _split(lines[start:], separator):
                         yield start + number, cells
                     return
@@ -89,13 +93,21 @@ def _records(path: Path) -> Iterator[tuple[int, list[str]]]:
 
 
 def _split(lines: Sequence[str], separator: str) -> Iterator[tuple[int, list[str]]]:
+    """A line break inside a quoted cell reads as a space."""
+    ended = (f"{line}\n" for line in lines)
     if separator == "\t":
-        for number, line in enumerate(lines, start=1):
-            yield number, [_unquote(cell) for cell in line.split("\t")]
+        number = 0
+        for row in _TAB_ROW.findall("".join(ended)):
+            number += row.count("\n") + 1
+            yield number, [_unbreak(_unquote(cell)) for cell in row.split("\t")]
     else:
-        reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+        reader = csv.reader(ended, delimiter=separator, skipinitialspace=True)
         for cells in reader:
-            yield reader.line_num, cells
+            yield reader.line_num, list(map(_unbreak, cells))
+
+
+def _unbreak(cell: str) -> str:
+    return " ".join(filter(None, map(str.strip, cell.split("\n"))))
 
 
 def _unquote(cell: str) -> str:
