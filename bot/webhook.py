@@ -19,6 +19,7 @@ from patchexplainer.bot.store.inbox import Delivery, Inbox
 MAX_BYTES = 25 * 2**20  # GitHub sends nothing larger
 _QUICK_BYTES = 256 * 2**10  # hashed and parsed in about a millisecond
 _READ_SECONDS = 30  # GitHub has given up by then
+_HEALTH_SECONDS = 7  # a write that waits longer would nearly miss GitHub's ten seconds
 _SIGNATURE = re.compile(r"sha256=[0-9a-f]{64}")
 _DELIVERY = re.compile(r"[\w-]{1,100}", re.ASCII)
 
@@ -28,11 +29,12 @@ class Receiver:
         self.answers: Counter[int] = Counter()  # by status
         self._secret = settings.require("webhook_secret")
         self._quiet_seconds = settings.quiet_seconds
-        self._database, self._inbox = database, Inbox(database)
+        self._inbox = Inbox(database)
         # A body must be held whole before its signature can be checked, and anyone can send one.
         self._large_bodies = asyncio.Semaphore(8)
         self._unsaved: list[tuple[Delivery, asyncio.Future[bool]]] = []
         self._saving: asyncio.Task[None] | None = None
+        self._probe: asyncio.Task[bool] | None = None
 
     def application(self) -> web.Application:
         app = web.Application(client_max_size=MAX_BYTES)
@@ -41,11 +43,20 @@ class Receiver:
         return app
 
     async def _health(self, request: web.Request) -> web.Response:
+        # Anyone can ask, so those who ask together share one write.
+        if self._probe is None or self._probe.done():
+            self._probe = asyncio.create_task(self._can_store())
+        done, _ = await asyncio.wait([self._probe], timeout=_HEALTH_SECONDS)
+        if done and done.pop().result():
+            return web.Response(text="ok\n")
+        return web.Response(status=503, text="deliveries cannot be stored\n")
+
+    async def _can_store(self) -> bool:
         try:
-            await asyncio.to_thread(self._database.rows, "SELECT 1 FROM migrations")
+            await asyncio.to_thread(self._inbox.try_storing)
         except SQLAlchemyError:
-            return web.Response(status=503, text="the database is unreachable\n")
-        return web.Response(text="ok\n")
+            return False
+        return True
 
     async def _webhook(self, request: web.Request) -> web.Response:
         status, text = await self._receive(request)

@@ -43,10 +43,11 @@ class Database:
         with self.engine.begin() as connection:
             return connection.execute(_statement(sql, values), values).rowcount
 
-    def change_durably(self, sql: str, rows: Sequence[dict[str, Any]]) -> None:
+    def change_durably(self, sql: str, rows: Sequence[dict[str, Any]], *, then: str = "") -> None:
         """Wait for the disk. Other changes are only redone if a power cut loses them."""
         with self._durable.begin() as connection:
-            connection.execute(sa.text(sql), rows)
+            for statement in filter(None, (sql, then)):
+                connection.execute(sa.text(statement), rows)
 
     def close(self) -> None:
         self.engine.dispose()

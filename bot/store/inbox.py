@@ -1,6 +1,7 @@
 """Deliveries. Each waits here from before it is acknowledged until its work is done."""
 
 import time
+import uuid
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -43,6 +44,15 @@ class Inbox:
                 }
                 for delivery in deliveries
             ],
+        )
+
+    def try_storing(self) -> None:
+        """Raise what `add` would. A full or read-only database still answers reads."""
+        self._database.change_durably(
+            """INSERT INTO deliveries (id, installation, subject, event, received, due)
+            VALUES (:id, 0, '', '', 0, 0)""",
+            [{"id": f"probe {uuid.uuid4()}"}],
+            then="DELETE FROM deliveries WHERE id = :id",
         )
 
     def has(self, delivery: str) -> bool:

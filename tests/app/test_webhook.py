@@ -102,6 +102,16 @@ async def test_what_cannot_be_stored_is_not_acknowledged(world, hub, pull, clien
     assert (await client.get("/healthz")).status == 503
 
 
+async def test_health_follows_whether_deliveries_can_be_written(world, client):
+    world.database.change(
+        "CREATE TRIGGER no_room BEFORE INSERT ON deliveries BEGIN SELECT RAISE(FAIL, 'full'); END"
+    )
+    assert (await client.get("/healthz")).status == 503
+    world.database.change("DROP TRIGGER no_room")
+    assert (await client.get("/healthz")).status == 200
+    assert not stored(world)
+
+
 @pytest.mark.parametrize("module", ["serve", "worker"])
 def test_only_the_model_process_imports_the_model(module):
     code = f"import sys, patchexplainer.bot.{module}; print(*sys.modules)"
