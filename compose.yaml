@@ -19,6 +19,7 @@ services:
     command: [serve, --host, 0.0.0.0, --port, "8080", --no-worker]
     ports:
       - 127.0.0.1:8080:8080
+      - 127.0.0.1:9464:9464 # /metrics
 
   worker:
     <<: *app

@@ -1,4 +1,4 @@
-"""Prometheus metrics. They name no repository, and are served on loopback only."""
+"""Prometheus metrics. They name no repository, and have a port of their own."""
 
 import asyncio
 from collections import Counter

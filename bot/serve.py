@@ -37,7 +37,7 @@ async def serve(
         if metrics_port != 0:
             metrics = metrics_application(database, receiver.answers)
             try:
-                await listen(stack, metrics, "127.0.0.1", metrics_port or METRICS_PORT)
+                await listen(stack, metrics, settings.metrics_host, metrics_port or METRICS_PORT)
             except SettingsError as error:
                 if metrics_port:
                     raise

@@ -1,6 +1,8 @@
-"""The operator's settings, from the environment or a `.env` file in the working directory."""
+"""The operator's settings, from the environment or their own `.env` file."""
 
 import os
+import re
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -8,10 +10,13 @@ from urllib.parse import urlsplit
 from pydantic import Field, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
+from patchexplainer.bot.env_file import PREFIX as PREFIX
+from patchexplainer.bot.env_file import env_file, own_variables
+from patchexplainer.bot.misspelt import refuse_misspelt
 from patchexplainer.model.choice import ModelChoice
 from patchexplainer.model.errors import SettingsError
 
-PREFIX = "PATCHEXPLAINER_"
+_HOSTED = re.compile(r"(?:api\.|www\.)?(github\.com|[\w-]+\.ghe\.com)")
 
 
 def _default_home() -> Path:
@@ -22,7 +27,7 @@ class Settings(BaseSettings):
     """Build with `load_settings`, which turns a wrong value into one clear line."""
 
     model_config = SettingsConfigDict(
-        env_prefix=PREFIX, env_file=".env", env_ignore_empty=True, extra="ignore", frozen=True
+        env_prefix=PREFIX, env_ignore_empty=True, extra="ignore", frozen=True
     )
 
     home: Path = Field(default_factory=_default_home)
@@ -36,6 +41,7 @@ class Settings(BaseSettings):
     webhook_secret: SecretStr | None = None
     github_url: str = "https://api.github.com"
     database_url: SecretStr | None = None
+    metrics_host: str = "127.0.0.1"
 
     quiet_seconds: float = Field(default=5, ge=0, le=600)  # wait for a burst of pushes to end
     write_gap_seconds: float = Field(default=1, ge=0, le=60)  # GitHub asks for one second
@@ -57,8 +63,9 @@ class Settings(BaseSettings):
             raise ValueError("must be an address such as https://HOST/api/v3")
         if parts.username is not None or parts.query or parts.fragment or parts.port == 0:
             raise ValueError("must be a plain address such as https://HOST/api/v3")
-        if parts.hostname in ("github.com", "www.github.com"):
-            return "https://api.github.com"
+        # Only Enterprise Server has its API under a path. GitHub's own sites have a host for it.
+        if site := _HOSTED.fullmatch(parts.hostname):
+            return f"https://api.{site[1]}"
         return url.rstrip("/")
 
     @property
@@ -91,19 +98,29 @@ class Settings(BaseSettings):
             ) from None
 
 
-def choice_overrides(choice: ModelChoice) -> dict[str, str]:
+def choice_overrides(choice: ModelChoice) -> dict[str, Any]:
     """The settings that the command line's model options stand for."""
     values = {"model": choice.model, "adapter": choice.adapter, "endpoint": choice.endpoint}
     return {name: str(value) for name, value in values.items() if value}
 
 
-def load_settings(**overrides: Any) -> Settings:
-    """Read the settings. Overrides that are None are left to the environment."""
+def load_settings(*, use_file: bool = True, **overrides: Any) -> Settings:
+    """The overrides that are not None, then the environment, then the user's settings file."""
+    file = env_file()
+    values: dict[str, Any] = {}
+    sources: dict[str, Mapping[str, str]] = {
+        str(file): own_variables(file) if use_file else {},
+        "the environment": os.environ,
+    }
+    for place, variables in sources.items():
+        refuse_misspelt(variables, Settings.model_fields, place)
+        for variable, value in variables.items():
+            if value and variable.upper().startswith(PREFIX):
+                values[variable[len(PREFIX) :].lower()] = value
+    values |= {name: value for name, value in overrides.items() if value is not None}
     try:
-        return Settings(**{name: value for name, value in overrides.items() if value is not None})
+        return Settings(**values)
     except ValidationError as error:
         first = error.errors()[0]
         reason = first["msg"].removeprefix("Value error, ")
         raise SettingsError(f"{PREFIX}{str(first['loc'][0]).upper()}: {reason}") from None
-    except (OSError, UnicodeDecodeError) as error:
-        raise SettingsError(f"cannot read .env: {error}") from None

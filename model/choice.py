@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 DEFAULT_MODEL = "HuggingFaceTB/SmolLM2-360M"
+EMBEDDING_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 SHIPPED_ADAPTER = Path(__file__).parent / "shipped"
 
 

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from patchexplainer.model.backends.download import model_folder
+from patchexplainer.model.choice import EMBEDDING_MODEL
 
-EMBEDDING_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 MAX_TOKENS = 256  # where Sentence Transformers cuts this model's input
 BATCH = 64
 
@@ -40,11 +40,12 @@ def embed(texts: Sequence[str]) -> NDArray[np.float32]:
 
 @cache
 def _load() -> tuple[Any, Any]:
-    import torch
     from transformers import AutoModel, AutoTokenizer
     from transformers.utils import logging
+
+    from patchexplainer.model.backends.hardware import cuda_works
 
     logging.disable_progress_bar()
     folder = model_folder(EMBEDDING_MODEL)
     tokenizer, model = AutoTokenizer.from_pretrained(folder), AutoModel.from_pretrained(folder)
-    return tokenizer, model.to("cuda" if torch.cuda.is_available() else "cpu").eval()
+    return tokenizer, model.to("cuda" if cuda_works() else "cpu").eval()

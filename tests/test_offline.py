@@ -9,8 +9,7 @@ from urllib.parse import urlsplit
 import pytest
 
 from patchexplainer.model.backends.download import model_folder
-from patchexplainer.model.choice import DEFAULT_MODEL
-from patchexplainer.model.embedding import EMBEDDING_MODEL
+from patchexplainer.model.choice import DEFAULT_MODEL, EMBEDDING_MODEL
 from tests.app.processes import Server
 from tests.repos import run_cli
 

@@ -16,5 +16,5 @@ def command() -> None:
 
     address = os.environ.get(f"{PREFIX}GITHUB_URL") or os.environ.get("GITHUB_API_URL")
     # A .env here could come from the pull request, and send the token elsewhere.
-    settings = load_settings(_env_file=(), github_url=address)
+    settings = load_settings(use_file=False, github_url=address)
     say(asyncio.run(run_action(settings)))

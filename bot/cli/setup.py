@@ -5,12 +5,12 @@ import os
 import secrets
 import sys
 import webbrowser
-from pathlib import Path
 from urllib.parse import urlsplit
 
 import click
 
 from patchexplainer.bot.cli.terminal import say
+from patchexplainer.bot.env_file import env_file
 from patchexplainer.bot.settings import Settings, load_settings
 from patchexplainer.model.errors import SettingsError
 
@@ -33,13 +33,12 @@ def command(
     check: bool,
 ) -> None:
     """Register the GitHub App and write its credentials to .env, or check an existing set-up."""
-    settings = load_settings(github_url=github_url)
+    # The file that is about to be written need not exist yet.
+    settings = load_settings(use_file=check or env_file().exists(), github_url=github_url)
     site = urlsplit(settings.github_url)
     if site.scheme == "https" and not site.path and not site.netloc.startswith("api."):
         # Otherwise this would show only after the App had been created.
-        rest = (
-            "https://api.github.com" if site.netloc == "github.com" else f"{site.geturl()}/api/v3"
-        )
+        rest = f"{site.geturl()}/api/v3"
         raise SettingsError(f"{site.geturl()} is a web address; the REST base is {rest}")
     if check:
         _check(settings)
@@ -53,9 +52,7 @@ def command(
     if is_local(webhook) and settings.github_url == "https://api.github.com":
         raise SettingsError(f"GitHub cannot reach {webhook}; give a public address or a tunnel's")
     default_name = f"PatchExplainer {(org or secrets.token_hex(2))[:19]}"
-    plan = Plan(
-        settings, build_manifest(webhook, name or default_name), org, Path(".env").absolute()
-    )
+    plan = Plan(settings, build_manifest(webhook, name or default_name), org, env_file())
     install = asyncio.run(register(plan, port, lambda url: _announce(url, no_browser)))
     say(f"The App is registered, and its credentials are in {plan.file}.")
     say(f"Run `patchexplainer serve` in this folder, then install it: {install}")

@@ -4,16 +4,19 @@ import os
 import tempfile
 from pathlib import Path
 
-from dotenv import dotenv_values, set_key
+from dotenv import set_key
 
-from patchexplainer.bot.settings import PREFIX
+from patchexplainer.bot.env_file import PREFIX, objection, private_mode, read_variables
 from patchexplainer.model.errors import SettingsError
 
 
 def require_room(file: Path) -> None:
     """GitHub hands the key over once, so find out beforehand that it can be kept."""
+    # Writing would make someone else's lines pass for the user's, or put the key in a commit.
+    if reason := objection(file):
+        raise SettingsError(f"run this in another folder: {file} is not used, as {reason}")
     try:
-        if file.exists() and dotenv_values(file).get(f"{PREFIX}PRIVATE_KEY"):
+        if file.is_file() and read_variables(file).get(f"{PREFIX}PRIVATE_KEY"):
             raise SettingsError(
                 f"{file} already holds an App's key; check it with `patchexplainer setup --check`, "
                 "or move the file away to register another"
@@ -35,5 +38,5 @@ def write_credentials(file: Path, values: dict[str, str]) -> None:
         # One unquoted line is what Docker's --env-file, Compose and dotenv all read alike.
         line = value.strip().replace("\n", "\\n")
         set_key(draft, f"{PREFIX}{name.upper()}", line, quote_mode="never")
-    os.chmod(draft, 0o600)
+    os.chmod(draft, private_mode())
     os.replace(draft, file)

@@ -33,7 +33,7 @@ from patchexplainer.model.training.network import (
 from patchexplainer.model.training.processes import hardware, join_processes, sole_use
 from patchexplainer.model.training.recipe import Recipe
 from patchexplainer.model.training.schedule import Progress
-from patchexplainer.model.training.speed import compile_layers, speed_up
+from patchexplainer.model.training.speed import can_compile, compile_layers, speed_up
 
 _CHECKPOINT = "checkpoint.pt"
 
@@ -118,7 +118,7 @@ def ready_network(
     network = build_network(base, recipe, list(tokens.values()), pick_dtype(device)).to(device)
     freeze_lower(network, recipe.layers_trained(on_cpu=device.type == "cpu"))
     speed_up(network, on_cpu=device.type == "cpu")
-    if compiled and device.type == "cuda":
+    if compiled and device.type == "cuda" and can_compile():
         compile_layers(network)
     return network
 
@@ -157,7 +157,7 @@ def _manifest(
         settled = replace(settled, rank=lora.get("r", 0), alpha=lora.get("lora_alpha", 0))
     local = Path(recipe.model)
     return Manifest(
-        base_model=str(local.resolve()) if local.is_dir() else recipe.model,
+        base_model=str(local.resolve()) if local == base.folder else recipe.model,
         base_revision=base.revision,
         prompt_version=PROMPT_VERSION,
         private=course.private or parent.private,

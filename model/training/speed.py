@@ -1,6 +1,11 @@
 """Faster forward and backward passes for peft's layers. The mathematics is the same."""
 
+import logging
+import os
+import shutil
+import sysconfig
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import torch
@@ -30,6 +35,18 @@ def speed_up(network: Any, *, on_cpu: bool) -> None:
     if on_cpu:
         use_block_attention(network.get_base_model())
         keep_freed_memory()
+
+
+def can_compile() -> bool:
+    """Triton builds a small C extension for each kernel, and would fail at the first step."""
+    compilers = [os.environ["CC"]] if os.environ.get("CC") else ["gcc", "clang"]
+    headers = Path(sysconfig.get_path("include"), "Python.h")
+    if any(map(shutil.which, compilers)) and headers.exists():
+        return True
+    logging.getLogger("patchexplainer").warning(
+        "training without compiled layers, which need a C compiler and Python's headers"
+    )
+    return False
 
 
 def compile_layers(network: Any, backend: Any = "inductor") -> None:

@@ -12,6 +12,9 @@ from tests.app.processes import wait_for
 
 FLAGS = [
     "--headless",
+    # The sandbox starts neither as root nor on Ubuntu 24.04, which GitHub's runners use. Only the
+    # tests' own pages on loopback are opened.
+    "--no-sandbox",
     "--disable-gpu",
     "--disable-quic",
     "--no-first-run",
@@ -29,8 +32,6 @@ class Browser:
 
     async def __aenter__(self):
         flags = [*FLAGS, f"--user-data-dir={self._profile}"]
-        if os.geteuid() == 0:
-            flags.append("--no-sandbox")  # it does not start as root otherwise
         self._process = subprocess.Popen(
             ["chromium", *flags, "about:blank"], stderr=subprocess.DEVNULL, start_new_session=True
         )
