@@ -46,6 +46,7 @@ async def explain(visit: Visit, adviser: Adviser) -> None:
     if visit.pull.writable:
         await deliver(visit, await compose(visit, adviser))
     visit.state.title, visit.state.status = visit.pull.title, visit.pull.status
+    visit.state.wording = policy.wording(visit.pull)
     await visit.save()
 
 
@@ -59,12 +60,12 @@ async def compose(visit: Visit, adviser: Adviser) -> Answer:
     if mistake:
         log.warning("wrong options", extra={"pull": str(pull.ref), "error": mistake})
         return Answer(render_note(mistake), True)
-    if state.insist or not state.advice or state.advice.basis != policy.basis(pull):
+    if state.insist or not state.advice or state.advice.basis != policy.basis(pull, state):
         state.advice = await _advise(pull, options, state, adviser)
         await visit.save()
     suggestion, offer = state.advice.suggestion, policy.offer(pull, options, state)
     if not suggestion or not offer:
-        note = f"{state.notice} {_closing_line(state)}".strip()
+        note = f"{state.notice} {_closing_line(pull, state)}".strip()
         return Answer(render_note(note), state.insist)
     parts = {"title": bool(offer.title), "description": bool(offer.description)}
     text = render(suggestion, **parts, commands=adviser.commands)
@@ -83,14 +84,17 @@ async def deliver(visit: Visit, answer: Answer) -> None:
         state.offered = True
         if answer.offer.title and answer.offer.title not in state.offered_titles:
             state.offered_titles = [*state.offered_titles, answer.offer.title][-REMEMBERED_TITLES:]
+    await visit.shrink_spares()
 
 
 async def _advise(pull: Pull, options: Options, state: State, adviser: Adviser) -> Advice:
-    snapshot, suggestion = await adviser.read(pull), None
+    snapshot, suggestion = await adviser.read(policy.as_written(pull, state)), None
     if snapshot.files and (state.asked or not policy.only_ignored_paths(snapshot.files, options)):
         suggestion = await adviser.suggest(pull, snapshot, options)
-    advice, earlier = Advice(policy.basis(pull), suggestion, state.insist), state.advice
-    if earlier and _wording(earlier) == _wording(advice):
+    advice, earlier = Advice(policy.basis(pull, state), suggestion, state.insist), state.advice
+    # A command that was given before an edit is refused, even if the suggestion stays the same.
+    is_edited = state.wording not in ("", policy.wording(pull))
+    if earlier and _wording(earlier) == _wording(advice) and not is_edited:
         return replace(advice, shown=earlier.shown)
     return advice
 
@@ -102,9 +106,14 @@ def _wording(advice: Advice) -> tuple[object, ...]:
     return suggestion.title, description.text, description.improves or advice.insisted
 
 
-def _closing_line(state: State) -> str:
-    if state.edits:
-        return "Applied. `/explain undo` takes it back."
-    if state.advice and not state.advice.suggestion:
+def _closing_line(pull: Pull, state: State) -> str:
+    suggestion = state.advice.suggestion if state.advice else None
+    if applied := policy.applied_parts(pull, state):
+        is_left_over = not suggestion or (
+            "description" in applied and not suggestion.description.text.strip()
+        )
+        verdict = "What was applied no longer fits the change." if is_left_over else "Applied."
+        return f"{verdict} `/explain undo` takes it back."
+    if not suggestion:
         return "No suggestion: this pull request changes nothing, or only ignored paths."
     return "Nothing to add to this title and description."

@@ -144,7 +144,7 @@ class Handler:
             raise Unavailable("GitHub's API does not show the push yet")
         save = partial(self._save, installation, ref, state)
         visit = Visit(github, pull, state, save, partial(self._turn, tenant))
-        moved_on = not state.advice or state.advice.basis != policy.basis(pull)
+        moved_on = not state.advice or state.advice.basis != policy.basis(pull, state)
         if any(moved_on or change.action in STARTING for change in changes):
             state.notice = ""
         try:

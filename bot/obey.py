@@ -8,13 +8,19 @@ from patchexplainer.bot.events import Order, PullRef
 from patchexplainer.bot.explain import options_of
 from patchexplainer.bot.github.client import GitHub
 from patchexplainer.bot.github.errors import Refused
-from patchexplainer.bot.github.pull import Pull, repository_path
+from patchexplainer.bot.github.pull import LONGEST, Pull, plain, repository_path
 from patchexplainer.bot.logs import log, summarise
+from patchexplainer.bot.rescue import rescue
 from patchexplainer.bot.review import Visit
 from patchexplainer.bot.state import Application, Edit, State
-from patchexplainer.model.description.body import apply_description, has_ours, without_ours
+from patchexplainer.model.description.body import (
+    apply_description,
+    edited,
+    unedited,
+    with_seals,
+    without_ours,
+)
 
-LONGEST = {"title": 256, "body": 65_536}
 STALE = "Not applied: the pull request or the suggestion changed first. Please look again."
 
 
@@ -42,10 +48,14 @@ async def _can_write(github: GitHub, ref: PullRef, login: str) -> bool:
 async def obey(visit: Visit, orders: list[Order]) -> None:
     state = visit.state
     _settle(visit.pull, state)
+    state.notice = await rescue(visit) or state.notice
     for order in sorted(orders, key=lambda order: order.comment):
         if not is_outdated(order.command, order.comment, state.obeyed):
             _record(state, order.command, order.comment, await _carry_out(visit, order))
             await visit.save()
+            if clash := await rescue(visit):
+                _record(state, order.command, order.comment, clash)
+                await visit.save()
     for comment, content in list(state.reactions.items()):
         await visit.react(comment, content)
         del state.reactions[comment]
@@ -79,8 +89,8 @@ async def _apply(visit: Visit, order: Order) -> str:
     options, mistake = options_of(pull)
     if not advice or mistake or policy.reason_for_silence(pull, options, state):
         return "There was no suggestion to apply."
-    fields = _new_fields(pull, policy.offer(pull, options, state), order)
-    if advice.basis != policy.basis(pull):
+    fields = _new_fields(pull, state, policy.offer(pull, options, state), order)
+    if advice.basis != policy.basis(pull, state):
         return STALE
     if not fields:
         return "There was no such suggestion to apply."
@@ -90,20 +100,19 @@ async def _apply(visit: Visit, order: Order) -> str:
     if any(len(edit.after) > LONGEST[name] for name, edit in fields.items()):
         return "Not applied: the result would be longer than GitHub allows."
     values = {name: edit.after for name, edit in fields.items()}
-    basis = policy.basis(_edited(pull, values))
+    basis = policy.basis(_edited(pull, values), state)
     state.applying = Application(order.command, order.comment, fields, basis)
-    await visit.save()  # before the edit, so that a crash cannot lose the author's text
     await visit.edit(values)
     _finish(state)
     return ""
 
 
-def _new_fields(pull: Pull, offer: policy.Offer, order: Order) -> dict[str, Edit]:
+def _new_fields(pull: Pull, state: State, offer: policy.Offer, order: Order) -> dict[str, Edit]:
     fields = {}
     if offer.title and order.command != "apply description":
         fields["title"] = Edit(pull.title, offer.title, offer.title)
     if offer.description and order.command != "apply title":
-        body = apply_description(pull.body, offer.description, pull.template)
+        body = apply_description(policy.sealed_body(pull, state), offer.description, pull.template)
         fields["body"] = Edit(pull.body, body, offer.description)
     return fields
 
@@ -112,11 +121,19 @@ def _settle(pull: Pull, state: State) -> None:
     """Find out whether an edit that was cut off reached GitHub."""
     if not (applying := state.applying):
         return
-    now = {name: _unix(getattr(pull, name)) for name in applying.edits}
-    if any(e.text in now[name] != _unix(e.before) for name, e in applying.edits.items()):
+    if any(_has_arrived(edit, getattr(pull, name)) for name, edit in applying.edits.items()):
         _finish(state)
         _record(state, applying.command, applying.comment, "")
     state.applying = None
+
+
+def _has_arrived(edit: Edit, current: str) -> bool:
+    def seals(body: str) -> set[str]:
+        body = with_seals(body, edit.text)
+        return unedited(body) | edited(body)
+
+    new = seals(edit.after) - seals(edit.before)
+    return plain(current) == plain(edit.after) or not new.isdisjoint(seals(current))
 
 
 def _finish(state: State) -> None:
@@ -126,47 +143,42 @@ def _finish(state: State) -> None:
     for name, edit in applying.edits.items():
         earlier = state.edits.get(name)
         # After several applications, undo goes back to what the author wrote.
-        theirs = _restore(name, edit.before, earlier) if earlier else None
-        state.edits[name] = edit if theirs is None else replace(edit, before=theirs)
+        theirs = _restore(name, edit.before, earlier) if earlier else edit.before
+        state.edits[name] = replace(edit, before=theirs)
     # Our own edit does not make the rest of the suggestion stale.
     state.advice = replace(state.advice, basis=applying.basis)
 
 
 async def _undo(visit: Visit) -> str:
     pull, state = visit.pull, visit.state
-    if not state.edits:
+    edits = state.edits
+    if "body" not in edits and unedited(pull.body):  # a rescue or an old tab brought a block back
+        edits = edits | {"body": Edit(without_ours(pull.body), pull.body, "")}
+    if not edits:
         return "There was nothing to undo."
-    restored = {name: _restore(name, getattr(pull, name), e) for name, e in state.edits.items()}
-    changes = {
-        name: text
-        for name, text in restored.items()
-        if text is not None and text != getattr(pull, name)
-    }
+    restored = {name: _restore(name, getattr(pull, name), edit) for name, edit in edits.items()}
+    changes = {name: text for name, text in restored.items() if text != getattr(pull, name)}
     if changes:
         await visit.edit(changes)
-        if state.advice and state.advice.basis == policy.basis(pull):
-            state.advice = replace(state.advice, basis=policy.basis(_edited(pull, changes)))
+        if state.advice and state.advice.basis == policy.basis(pull, state):
+            state.advice = replace(state.advice, basis=policy.basis(_edited(pull, changes), state))
     state.edits = {}
-    kept = " and ".join(name for name, text in restored.items() if text is None)
-    return f"Left the {kept} alone, as someone has edited our text since." if kept else ""
+    kept = [name for name, edit in edits.items() if _is_reworded(name, restored[name], edit)]
+    return f"Left what someone has edited since in the {' and '.join(kept)}." if kept else ""
 
 
-def _restore(name: str, current: str, edit: Edit) -> str | None:
-    """The text without our edit; None if that would lose something that a person wrote."""
-    if _unix(current) in (_unix(edit.after), _unix(edit.before)):
+def _restore(name: str, current: str, edit: Edit) -> str:
+    """The text without our edit, but with all that a person has written since."""
+    if plain(current) == plain(edit.after):
         return edit.before
+    return current if name == "title" else without_ours(with_seals(current, edit.text))
+
+
+def _is_reworded(name: str, restored: str, edit: Edit) -> bool:
     if name == "title":
-        return None
-    if not has_ours(current):
-        return current
-    untouched = _unix(apply_description(current, edit.text, "")) == _unix(current)
-    return without_ours(current) if untouched else None
+        return plain(restored) != plain(edit.before)
+    return bool(edited(restored) - edited(edit.before))
 
 
 def _edited(pull: Pull, values: dict[str, str]) -> Pull:
     return replace(pull, title=values.get("title", pull.title), body=values.get("body", pull.body))
-
-
-def _unix(text: str) -> str:
-    """GitHub's editor saves with CRLF, and its API trims the ends."""
-    return text.replace("\r\n", "\n").strip()

@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 
 from pathspec import GitIgnoreSpec
@@ -11,7 +11,13 @@ from pathspec import GitIgnoreSpec
 from patchexplainer.bot.github.pull import Pull
 from patchexplainer.bot.options import Options
 from patchexplainer.bot.state import State
-from patchexplainer.model.description.body import has_ours, without_ours
+from patchexplainer.model.description.body import (
+    has_ours,
+    is_applied,
+    unedited,
+    with_seals,
+    without_ours,
+)
 from patchexplainer.model.records import FileChange
 
 
@@ -26,11 +32,42 @@ class Offer:
         return bool(self.title or self.description)
 
 
-def basis(pull: Pull) -> str:
+def basis(pull: Pull, state: State) -> str:
     """A digest that changes when a suggestion has to be made again."""
-    words = without_ours(pull.body).split()  # GitHub may trim a body, or change its line ends
-    inputs = [pull.head, pull.base_branch, pull.title, words, pull.template]
-    return hashlib.sha256(json.dumps([*inputs, pull.options, pull.private]).encode()).hexdigest()
+    words = as_written(pull, state).body.split()  # GitHub may trim a body, or change its line ends
+    return _digest(
+        pull.head, pull.base_branch, pull.title, words, pull.template, pull.options, pull.private
+    )
+
+
+def wording(pull: Pull) -> str:
+    """A digest that changes when anyone edits the title or body."""
+    return _digest(pull.title, pull.body.split())
+
+
+def _digest(*inputs: object) -> str:
+    return hashlib.sha256(json.dumps(inputs).encode()).hexdigest()
+
+
+def sealed_body(pull: Pull, state: State) -> str:
+    """The body, in which every block that is still as we applied it has its seal."""
+    return with_seals(pull.body, state.edits["body"].text) if "body" in state.edits else pull.body
+
+
+def as_written(pull: Pull, state: State) -> Pull:
+    """The pull request without our own text, which is no evidence of what it does."""
+    title = state.edits["title"].before if _has_our_title(pull, state) else pull.title
+    return replace(pull, title=title, body=without_ours(sealed_body(pull, state)))
+
+
+def applied_parts(pull: Pull, state: State) -> list[str]:
+    """Those of "title" and "description" that hold our text, unedited."""
+    held = {"title": _has_our_title(pull, state), "description": unedited(sealed_body(pull, state))}
+    return [name for name, is_ours in held.items() if is_ours]
+
+
+def _has_our_title(pull: Pull, state: State) -> bool:
+    return "title" in state.edits and state.edits["title"].after.split() == pull.title.split()
 
 
 def reason_for_silence(pull: Pull, options: Options, state: State) -> str:
@@ -75,13 +112,21 @@ def offer(pull: Pull, options: Options, state: State) -> Offer:
     """The parts of the stored suggestion that would still improve the pull request."""
     if not state.advice or not (suggestion := state.advice.suggestion):
         return Offer()
-    new_title = suggestion.title_source != "author" and suggestion.title != pull.title
-    text = suggestion.description.text.strip()
+    # What we applied is ours to keep true, however good the author's own text is.
+    applied = applied_parts(pull, state)
+    title, text = suggestion.title, suggestion.description.text.strip()
+    new_title = title != pull.title and (suggestion.title_source != "author" or "title" in applied)
     wanted = suggestion.description.improves or state.advice.insisted or options.when == "always"
-    # Once our text is applied it is the author's to reword, so it is not offered back.
-    applied = "body" in state.edits and state.edits["body"].text == text and has_ours(pull.body)
-    present = text in pull.body.replace("\r\n", "\n")
+    new_text = (wanted or "description" in applied) and not _is_in_body(text, pull, state)
     return Offer(
-        suggestion.title if options.title and new_title else "",
-        text if options.description and wanted and not applied and not present else "",
+        title if options.title and new_title else "",
+        text if options.description and new_text else "",
     )
+
+
+def _is_in_body(text: str, pull: Pull, state: State) -> bool:
+    body, edit = sealed_body(pull, state), state.edits.get("body")
+    # Once our text is applied it is the author's to reword or trim, so it is not offered back.
+    if edit and edit.text == text and has_ours(body):
+        return unedited(body) <= unedited(with_seals(edit.after, text))
+    return is_applied(body, text, pull.template)

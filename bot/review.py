@@ -5,10 +5,14 @@ from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass, replace
 from typing import Any
 
+from patchexplainer.bot.comment import render_note
 from patchexplainer.bot.github.client import GitHub
 from patchexplainer.bot.github.errors import Refused
 from patchexplainer.bot.github.pull import Pull, Review, read_pull, repository_path
-from patchexplainer.bot.state import State
+from patchexplainer.bot.github.revisions import read_revisions
+from patchexplainer.bot.state import State, Write
+
+SPARE = "This review was posted twice. The first one is kept up to date."
 
 
 class Overtaken(Exception):
@@ -44,8 +48,22 @@ class Visit:
         self.pull = replace(self.pull, review=review)
         return time
 
-    async def edit(self, fields: dict[str, str]) -> None:
-        """Change the title, the body or both, and nothing else."""
+    async def shrink_spares(self) -> None:
+        """If the answer to a post is lost while readings lag, we post again, and cannot delete."""
+        text = render_note(SPARE).strip()
+        for review in self.pull.spare_reviews:
+            if review.body != text:
+                async with self.turn():
+                    await self._rewrite(replace(review, body=""), text)
+
+    async def edit(self, fields: dict[str, str], *, is_rescue: bool = False) -> None:
+        """Change the title, the body or both, and nothing else. Follow it with `rescue`."""
+        known = tuple(each.id for each in await read_revisions(self.github, self.pull.ref))
+        self.state.writes += [
+            Write(name, getattr(self.pull, name), text, known, self.github.clock, is_rescue)
+            for name, text in fields.items()
+        ]
+        await self.save()  # before the edit, so that a crash cannot lose the author's text
         async with self.turn():
             await self._look_again()
             await self._send("PATCH", "", fields)

@@ -36,6 +36,18 @@ class Application:
     basis: str  # of the pull request once it is edited
 
 
+@dataclass(frozen=True, slots=True)
+class Write:
+    """An edit of ours that has yet to be checked against GitHub's history; see rescue.py."""
+
+    field: str  # "title" or "body"
+    before: str  # as we last read it
+    after: str
+    known: tuple[str, ...]  # the revisions that the history held beforehand
+    time: float  # by GitHub's clock
+    is_rescue: bool = False  # `after` is a person's text, which we were putting back
+
+
 @dataclass(slots=True)
 class State:
     off: bool = False
@@ -46,11 +58,13 @@ class State:
     notice: str = ""  # why the last command was refused
     edits: dict[str, Edit] = field(default_factory=dict)  # what `/explain undo` takes back
     applying: Application | None = None
+    writes: list[Write] = field(default_factory=list)
     obeyed: dict[str, int] = field(default_factory=dict)  # each command's latest comment
     reactions: dict[int, str] = field(default_factory=dict)  # owed, by comment
     offered: bool = False
     offered_titles: list[str] = field(default_factory=list)
     title: str = ""  # the pull request's, when last seen
+    wording: str = ""  # a digest of its title and body, when last seen
     status: str = "OPEN"
 
     @property

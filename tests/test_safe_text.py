@@ -9,7 +9,13 @@ from hypothesis import strategies as st
 
 from patchexplainer.bot.comment import MARKER, render
 from patchexplainer.model.context.build import build_context
-from patchexplainer.model.description.body import END, START, apply_description, without_ours
+from patchexplainer.model.description.body import (
+    END,
+    START,
+    apply_description,
+    is_marker,
+    without_ours,
+)
 from patchexplainer.model.description.compose import describe
 from patchexplainer.model.description.safe import code, prose
 from patchexplainer.model.records import (
@@ -109,7 +115,7 @@ def test_nothing_from_a_change_acts_in_the_comment_or_the_applied_body(text):
     for snapshot in snapshots:
         description = describe(build_context(snapshot), "Change things")
         applied = apply_description("Mine", description.text, "")
-        assert_inert(applied, html=[START, END])
+        assert_inert(applied, html=list(filter(is_marker, applied.split("\n"))))
         assert without_ours(applied) == "Mine"
         offered = Suggestion(text, "diff", description, (text,), (text,))
         assert_inert(

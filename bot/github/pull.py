@@ -5,10 +5,13 @@ from typing import Any
 
 from patchexplainer.bot.comment import MARKER
 from patchexplainer.bot.events import PullRef
-from patchexplainer.bot.github.client import GitHub
+from patchexplainer.bot.github.client import FixedToken, GitHub
 from patchexplainer.bot.github.errors import Refused
 from patchexplainer.model.context.history import is_bot
 from patchexplainer.model.records import Issue
+
+LONGEST = {"title": 256, "body": 65_536}
+_WORKFLOW_LOGIN = "github-actions"
 
 # HEAD is the default branch, so a pull request cannot change the options that it is judged by.
 _QUERY = """
@@ -25,7 +28,7 @@ query Pull($repository: ID!, $number: Int!, $after: String) {
         labels(first: 100) { nodes { name } }
         closingIssuesReferences(first: 10) { nodes { number title body repository { id } } }
         reviews(first: 100, after: $after) {
-          nodes { fullDatabaseId body viewerDidAuthor }
+          nodes { fullDatabaseId body viewerDidAuthor author { __typename login } }
           pageInfo { hasNextPage endCursor }
         }
       }
@@ -63,6 +66,7 @@ class Pull:
     base: str = field(compare=False)
     issue: Issue | None = field(compare=False)
     review: Review | None = field(compare=False)
+    spare_reviews: tuple[Review, ...] = field(default=(), compare=False)  # ours, posted twice
 
     @property
     def owner(self) -> str:
@@ -74,32 +78,51 @@ def repository_path(ref: PullRef) -> str:
 
 
 async def read_pull(github: GitHub, ref: PullRef, known_review: int | None = None) -> Pull:
-    after = None
+    reviews, after = [], None
     while True:
         data = await github.graphql(_QUERY, repository=ref.node, number=ref.number, after=after)
         if not data["node"] or not data["node"]["pullRequest"]:
             raise Refused(404, f"{ref} does not exist, or is out of this installation's reach")
-        reviews = data["node"]["pullRequest"]["reviews"]
-        review = _our_review(nodes(reviews), known_review)
-        if review or not reviews or not reviews["pageInfo"]["hasNextPage"]:
-            # A reading can lag behind our own write, and a second review could never be deleted.
-            unseen = Review(known_review, "") if known_review else None
-            return _pull(ref, data["node"], review or unseen)
-        after = reviews["pageInfo"]["endCursor"]
+        page = data["node"]["pullRequest"]["reviews"]
+        reviews += [review for review in nodes(page) if review["fullDatabaseId"] is not None]
+        if not page or not page["pageInfo"]["hasNextPage"]:
+            break
+        after = page["pageInfo"]["endCursor"]
+    ours = await _our_reviews(github, reviews, known_review)
+    if known_review and not ours:
+        # A reading can lag behind our own write, and a second review could never be deleted.
+        ours = [Review(known_review, "")]
+    return _pull(ref, data["node"], ours)
 
 
-def _our_review(reviews: list[Any], known: int | None) -> Review | None:
+async def _our_reviews(github: GitHub, reviews: list[Any], known: int | None) -> list[Review]:
     # Anyone can write the marker, and a maintainer can edit it out of ours.
+    ours, login = [], None
     for review in reviews:
-        if review["fullDatabaseId"] is None:
-            continue
-        number = int(review["fullDatabaseId"])
-        if number == known or (review["viewerDidAuthor"] and MARKER in review["body"]):
-            return Review(number, _plain(review["body"]))
-    return None
+        number, body = int(review["fullDatabaseId"]), plain(review["body"])
+        author, is_marked = review["author"] or {}, MARKER in body.split("\n")
+        is_ours = number == known or (is_marked and review["viewerDidAuthor"])
+        # GitHub does not promise that `viewerDidAuthor` is true for an App's or a workflow's token.
+        if is_marked and not is_ours and author.get("__typename") == "Bot":
+            login = await _our_login(github) if login is None else login
+            is_ours = author["login"].removesuffix("[bot]") == login
+        if is_ours:
+            ours.append(Review(number, body))
+    return ours
 
 
-def _pull(ref: PullRef, repository: Any, review: Review | None) -> Pull:
+async def _our_login(github: GitHub) -> str:
+    try:
+        login: str = (await github.graphql("query Viewer { viewer { login } }"))["viewer"]["login"]
+    except Refused as error:
+        if error.status != 403:
+            raise
+        # A person's token may always ask, so a fixed one that may not is a workflow's.
+        return _WORKFLOW_LOGIN if isinstance(github.credential, FixedToken) else ""
+    return login.removesuffix("[bot]")
+
+
+def _pull(ref: PullRef, repository: Any, reviews: list[Review]) -> Pull:
     pull = repository["pullRequest"]
     author = pull["author"] or {"__typename": "User", "login": "ghost"}
     return Pull(
@@ -120,7 +143,8 @@ def _pull(ref: PullRef, repository: Any, review: Review | None) -> Pull:
         template=_template(repository["pullRequestTemplates"] or []),
         base=pull["baseRefOid"],
         issue=_issue(nodes(pull["closingIssuesReferences"]), repository["id"]),
-        review=review,
+        review=reviews[0] if reviews else None,
+        spare_reviews=tuple(reviews[1:]),
     )
 
 
@@ -151,5 +175,6 @@ def _issue(issues: list[Any], repository: str) -> Issue | None:
     return None
 
 
-def _plain(body: str) -> str:
-    return body.replace("\r\n", "\n").strip()
+def plain(text: str) -> str:
+    """For comparing: GitHub's editor saves with CRLF, and its API trims the ends."""
+    return text.replace("\r\n", "\n").strip()

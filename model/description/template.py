@@ -7,6 +7,8 @@ from itertools import takewhile, zip_longest
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
+MAIN = ""  # in place of a section's name: wherever a description belongs
+
 # The earlier a pattern, the better a heading that matches it suits a description.
 _SUITABLE = (
     r"descri[pbçcz]|summary|overview|beschreibung|zusammenfassung|résumé|resum[eo]|описание|opis"
@@ -69,11 +71,47 @@ def html_blocks(lines: list[str]) -> list[int]:
     return [token.map[0] for token in _blocks(lines) if token.type == "html_block" and token.map]
 
 
-def place_for_description(lines: list[str]) -> int:
-    """The line before which a description belongs."""
+def divide(description: str, body: list[str], template: str) -> dict[str, str]:
+    """A description's text for each of the body's sections, by name, after the `MAIN` text.
+
+    What stands under a heading that the body lacks goes with the main text, and keeps its heading.
+    """
+    in_body = {section.name for section in _sections(body)} - {MAIN}
+    in_template = {section.name for section in _sections(split_lines(template))}
+    lines = split_lines(description.strip() + "\n")
+    sections = _sections(lines)
+    parts = {MAIN: lines[: sections[0].top if sections else len(lines)]}
+    name, level = MAIN, 0
+    for section in sections:
+        start = section.top
+        if not _is_folded(lines[:start]):
+            if section.name in in_body:
+                name, level, start = section.name, section.level, section.start
+            elif section.name in in_template or section.level <= level:
+                name = MAIN
+        part = parts.setdefault(name, [])
+        part += ["\n"] if part and part[-1].strip() else []
+        part += lines[start : section.end]
+    return {name: text for name, part in parts.items() if (text := "".join(part).strip())}
+
+
+def _is_folded(before: list[str]) -> bool:
+    """Whether these lines leave a `<details>` element open."""
+    html = "".join(token.content for token in _blocks(before) if token.type == "html_block")
+    return html.lower().count("<details") > html.lower().count("</details")
+
+
+def section_at(lines: list[str], number: int) -> str | None:
+    """The name of the section that holds a line."""
+    return next((s.name for s in _sections(lines) if s.name and s.start <= number < s.end), None)
+
+
+def place_for_description(lines: list[str], name: str = MAIN) -> int:
+    """The line before which a description belongs, or its text for the named section."""
     sections = _sections(lines)
     opening = _Section("", 0, 0, 0, sections[0].top if sections else len(lines))
-    section = _best(sections, lines) or opening
+    named = next((section for section in sections if name and section.name == name), None)
+    section = named or _best(sections, lines) or opening
     boxes = (n for n in range(section.start, section.end) if _CHECKBOX.match(lines[n]))
     place = next(boxes, section.end)
     # The line that introduces a list of boxes stays with it.
@@ -122,6 +160,7 @@ def _blocks(lines: list[str]) -> list[Token]:
 
 def _sections(lines: list[str]) -> list[_Section]:
     headings: list[tuple[int, int, int]] = []
+    lines = [line.removeprefix("\ufeff") for line in lines]
     for token in _blocks(lines):
         first, last = token.map or (0, 0)
         if token.type == "heading_open":

@@ -168,6 +168,31 @@ def review(item):
     }
 
 
+def versions(pull):
+    """The body's, newest first. The original is listed only once there is another."""
+    edits = [each for each in pull.revisions if each.name == "body"]
+    texts = [("original", first.before, pull.author, first.time) for first in edits[:1]]
+    texts += [(each.id, each.after, each.editor, each.time) for each in edits]
+    return [
+        {"id": f"UCE_{key}", "diff": text or None, "editor": actor(editor), "editedAt": time}
+        for key, text, editor, time in reversed(texts)
+    ]
+
+
+def renames(pull):
+    return [
+        {
+            "__typename": "RenamedTitleEvent",
+            "id": f"RTE_{each.id}",
+            "previousTitle": each.before,
+            "currentTitle": each.after,
+            "actor": actor(each.editor),
+        }
+        for each in pull.revisions
+        if each.name == "title"
+    ]
+
+
 def pull_request(pull):
     project = pull.project
 
@@ -198,5 +223,7 @@ def pull_request(pull):
         "labels": listing(pull.labels, lambda name: {"name": name}),
         "reviews": listing(pull.reviews, review),
         "commits": commits,
+        "userContentEdits": listing(versions(pull), dict),
+        "timelineItems": listing(renames(pull), dict),
         "closingIssuesReferences": listing(pull.linked, lambda link: issue(*link)),
     }

@@ -190,7 +190,7 @@ def edit_pull(hub, call):
     _writable(hub, call)
     assert call.body.keys() <= {"title", "body"}
     for name, value in call.body.items():
-        setattr(call.pull, name, value)
+        call.pull.edit(name, value, BOT)
     return 200, {"number": call.pull.number, "title": call.pull.title, "body": call.pull.body}
 
 

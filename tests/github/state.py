@@ -50,6 +50,18 @@ class Comment:
     reactions: list = field(default_factory=list)
 
 
+@dataclass
+class Revision:
+    """One change of a pull request's title or body."""
+
+    name: str
+    before: str
+    after: str
+    editor: str | None
+    id: int = field(default_factory=lambda: next(_ids))
+    time: str = field(default_factory=stamp)
+
+
 @dataclass(eq=False)
 class Pull:
     project: "Project"
@@ -72,6 +84,19 @@ class Pull:
     before: str = "0" * 40
     merge_commit: str | None = None
     landed: list = field(default_factory=list)  # the commits that merging put on the base
+    revisions: list = field(default_factory=list)
+
+    def __setattr__(self, name, value):
+        """Assigning a title or body is an edit by the author."""
+        if name in ("title", "body") and "revisions" in vars(self):
+            self.edit(name, value, self.author)
+        else:
+            super().__setattr__(name, value)
+
+    def edit(self, name, text, editor):
+        if text != getattr(self, name):
+            self.revisions.append(Revision(name, getattr(self, name), text, editor))
+            vars(self)[name] = text
 
     @property
     def ours(self):

@@ -101,6 +101,16 @@ async def test_the_applied_suggestion_is_replaced_and_then_undone(world, pulls):
     assert (pull.title, pull.body.split()) == ("wip", ["My", "note.", "P.S."])
 
 
+async def test_the_applied_suggestion_is_the_authors_once_they_edit_it(world, pulls):
+    pull = pulls[0]
+    pull.body = theirs = pull.body.replace(REASON, f"{REASON} Deploy it on Monday.")
+    await world.push(pull, "Bound the cache")
+    assert await world.say(pull, "/explain apply") == ["+1"]
+    assert pull.body.startswith(theirs) and "All about: Bound the cache." in pull.body
+    await world.say(pull, "/explain undo")
+    assert (pull.title, pull.body) == ("wip", theirs)
+
+
 def test_the_data_set_opens_whole(stored):
     (shard,) = (stored / "data").glob("*.jsonl.gz")
     written = [json.loads(line) for line in gzip.decompress(shard.read_bytes()).splitlines()]
