@@ -12,6 +12,7 @@ MARKER = "<!-- patchexplainer:comment -->"
 _LONGEST_DESCRIPTION = 12_000
 _LONGEST_LINE = 400
 _MOST_SOURCES = 8
+_MOST_LISTED = 100
 
 _PERSON = re.compile(r"(?<!\w)@(?=[A-Za-z0-9-]++(?!/))")
 
@@ -37,6 +38,11 @@ def render(suggestion: Suggestion, *, title: bool, description: bool, commands: 
 def render_note(text: str) -> str:
     """A comment of one line."""
     return f"{MARKER}\n\n{_line(text, 1_000)}\n"
+
+
+def render_list(heading: str, phrases: Iterable[str]) -> str:
+    """A comment of one line and a list."""
+    return "\n".join([render_note(heading), *_items(phrases, _MOST_LISTED), ""])
 
 
 def _title(suggestion: Suggestion) -> str:
@@ -87,9 +93,9 @@ def _sources(suggestion: Suggestion, description: bool) -> str:
     return "\n".join(["<details><summary>Based on</summary>", "", *lines, "", "</details>"])
 
 
-def _items(phrases: Iterable[str]) -> list[str]:
+def _items(phrases: Iterable[str], most: int = _MOST_SOURCES) -> list[str]:
     distinct = list(dict.fromkeys(phrases))
-    items = [f"- {_line(phrase)}" for phrase in distinct[:_MOST_SOURCES]]
-    if len(distinct) > _MOST_SOURCES:
-        items.append(f"- and {len(distinct) - _MOST_SOURCES} more")
+    items = [f"- {_line(phrase)}" for phrase in distinct[:most]]
+    if len(distinct) > most:
+        items.append(f"- and {len(distinct) - most} more")
     return items

@@ -4,13 +4,12 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
 
 from patchexplainer.bot import policy
-from patchexplainer.bot.comment import MARKER, render, render_note
+from patchexplainer.bot.comment import MARKER, render, render_list, render_note
 from patchexplainer.bot.github.pull import Pull
 from patchexplainer.bot.logs import log
-from patchexplainer.bot.options import PATH, Options, read_options
+from patchexplainer.bot.options import PATH, Options, OptionsError, read_options
 from patchexplainer.bot.review import Visit
 from patchexplainer.bot.state import Advice, State
-from patchexplainer.model.errors import SettingsError
 from patchexplainer.model.records import Snapshot, Suggestion
 
 REMEMBERED_TITLES = 20
@@ -34,12 +33,12 @@ class Answer:
     offer: policy.Offer = policy.Offer()
 
 
-def options_of(pull: Pull) -> tuple[Options, str]:
-    """The options, or else the defaults and a line about the mistake in them."""
+def options_of(pull: Pull) -> tuple[Options, list[str]]:
+    """The options as far as they can be read, and the mistakes in them."""
     try:
-        return read_options(pull.options), ""
-    except SettingsError as error:
-        return Options(), f"No suggestion, because `{PATH}` has a mistake: {error}."
+        return read_options(pull.options), []
+    except OptionsError as error:
+        return error.usable, error.mistakes
 
 
 async def explain(visit: Visit, adviser: Adviser) -> None:
@@ -52,18 +51,21 @@ async def explain(visit: Visit, adviser: Adviser) -> None:
 
 async def compose(visit: Visit, adviser: Adviser) -> Answer:
     pull, state = visit.pull, visit.state
-    options, mistake = options_of(pull)
+    options, mistakes = options_of(pull)
     if reason := policy.reason_for_silence(pull, options, state):
         if pull.status != "OPEN":
             return Answer(render_note(reason), False)
         return Answer(render_note(f"{state.notice} {reason}".strip()), state.insist)
-    if mistake:
-        log.warning("wrong options", extra={"pull": str(pull.ref), "error": mistake})
-        return Answer(render_note(mistake), True)
+    if mistakes:
+        log.warning("wrong options", extra={"pull": str(pull.ref), "error": "; ".join(mistakes)})
+        if state.insist:
+            return Answer(_render_mistakes(mistakes), True)
     if state.insist or not state.advice or state.advice.basis != policy.basis(pull, state):
         state.advice = await _advise(pull, options, state, adviser)
         await visit.save()
     suggestion, offer = state.advice.suggestion, policy.offer(pull, options, state)
+    if mistakes:  # they take a suggestion's place, so a pull request that needs none hears nothing
+        return Answer(_render_mistakes(mistakes), bool(offer))
     if not suggestion or not offer:
         note = f"{state.notice} {_closing_line(pull, state)}".strip()
         return Answer(render_note(note), state.insist)
@@ -72,6 +74,13 @@ async def compose(visit: Visit, adviser: Adviser) -> Answer:
     if state.notice:
         text = render_note(state.notice) + text.removeprefix(f"{MARKER}\n")
     return Answer(text, True, offer)
+
+
+def _render_mistakes(mistakes: list[str]) -> str:
+    opening = f"No suggestion, because `{PATH}` has"
+    if len(mistakes) == 1:
+        return render_note(f"{opening} a mistake: {mistakes[0]}.")
+    return render_list(f"{opening} {len(mistakes)} mistakes:", mistakes)
 
 
 async def deliver(visit: Visit, answer: Answer) -> None:

@@ -86,8 +86,8 @@ async def _carry_out(visit: Visit, order: Order) -> str:
 
 async def _apply(visit: Visit, order: Order) -> str:
     pull, state, advice = visit.pull, visit.state, visit.state.advice
-    options, mistake = options_of(pull)
-    if not advice or mistake or policy.reason_for_silence(pull, options, state):
+    options, mistakes = options_of(pull)
+    if not advice or mistakes or policy.reason_for_silence(pull, options, state):
         return "There was no suggestion to apply."
     fields = _new_fields(pull, state, policy.offer(pull, options, state), order)
     if advice.basis != policy.basis(pull, state):

@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from patchexplainer.bot.options import PATH, Options, read_options
+from patchexplainer.bot.options import PATH, Ignore, Options, OptionsError, read_options
 from patchexplainer.model.errors import SettingsError
-from tests.app.world import GOOD_BODY, is_one_line, review
+from tests.app.world import GOOD_BODY, GOOD_TITLE, is_one_line, review
 
 
 def configure(project, text):
@@ -24,10 +24,17 @@ def configure(project, text):
         ),
         ("paths: [a]", "the nearest is `ignore.paths`"),
         ("on: push", "`on` is not an option"),
-        ("title: maybe", "`title` should be a valid boolean"),
+        ("title: maybe", "`title` should be true or false"),
         ("when: sometimes", "`when` should be 'useful', 'always' or 'asked'"),
         ("convention: mine", "`convention` should be one of"),
-        ("ignore:\n  labels: wip", "`ignore.labels` should be a valid list"),
+        ("ignore:\n  labels: {a: b}", "`ignore.labels` has a list or keys where"),
+        ("ignore.labels: [a]", "indent `labels` under `ignore:`"),
+        ("ignore:\n  authors: [Ann Lee]", "holds `Ann Lee`, which is not a login"),
+        ("title: no\nignore:\n  authors: [@ann]", "line 3 is not valid YAML: put a value that"),
+        ("ignore:\n  paths:\n  - *.md", "line 3 is not valid YAML: put a value that"),
+        ("ignore:\n  paths:\n  - !keep.md", "`ignore.paths` holds a YAML tag"),
+        ("ignore:\n\tlabels: [a]", "line 2 is not valid YAML: use spaces"),
+        ("\0", "not plain UTF-8 text"),
         ("ignore:\n  paths: ['a\\']", "`ignore.paths`"),
         ("ignore: [a]", "`ignore` should hold keys"),
         ("title: true\ntitle: false", "`title` is given twice"),
@@ -35,8 +42,8 @@ def configure(project, text):
         ("version: 2", "`version`"),
         ("- a", "it should hold keys"),
         ("title: true\nwhen: [", "line 2"),
-        ("title: !!python/name:os.getcwd", "not valid YAML"),
-        ("title: !!bool perhaps", "not valid YAML"),
+        ("title: !!python/name:os.getcwd", "holds a YAML tag"),
+        ("title: !!bool perhaps", "should be true or false"),
         ("[" * 5000, "not valid YAML"),
         ("#" * 30_000, "longer than"),
     ],
@@ -45,6 +52,48 @@ def configure(project, text):
 def test_a_mistake_is_named(text, named):
     with pytest.raises(SettingsError, match=re.escape(named)):
         read_options(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "options"),
+    [
+        ("ignore:", {}),
+        ("when:\ntitle: ~\nignore:\n  authors:\n  # - someone\n  labels: ''", {}),
+        ("\ufeff---\r\nversion: 1\r\nWhen: Always\r\n---\r\n", {"when": "always"}),
+        (
+            "convention: Conventional\ntitle: 'False'",
+            {"convention": "conventional", "title": False},
+        ),
+        ("description: off\ndrafts: Yes", {"description": False, "drafts": True}),
+    ],
+)
+def test_options_as_people_write_them(text, options):
+    assert read_options(text) == Options(**options)
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "items"),
+    [
+        ("authors: ['@ann', 'renovate[bot]']", "authors", ["ann", "renovate[bot]"]),
+        ("authors: '@ann, @bo'", "authors", ["ann", "bo"]),
+        ("labels: do not merge", "labels", ["do not merge"]),
+        ("labels: ['a, b', 2027, no]", "labels", ["a, b", "2027", "no"]),
+        ("base-branches: 1.10", "base_branches", ["1.10"]),
+        ("branches:\n  - release/*\n  -", "branches", ["release/*"]),
+        ("paths: |\n    docs/\n    *.md", "paths", ["docs/", "*.md"]),
+    ],
+)
+def test_lists_as_people_write_them(text, name, items):
+    assert read_options(f"ignore:\n  {text}").ignore.model_dump() == Ignore().model_dump() | {
+        name: items
+    }
+
+
+@pytest.mark.parametrize("key", ["colour", "model", "comments", "reviewers", "enabled", "locale"])
+def test_a_key_that_is_like_no_other_gets_no_guess(key):
+    with pytest.raises(OptionsError) as raised:
+        read_options(f"{key}: x")
+    assert raised.value.mistakes == [f"`{key}` is not an option"]
 
 
 @given(st.lists(st.sampled_from([*"[]{}:-,&*!?\n \0a1", "title", "ignore", "!!map", "!!set"])))
@@ -66,6 +115,11 @@ def test_the_documented_file_gives_the_defaults():
     "text",
     [
         "when: asked",
+        "when: asked\ncolour: red",
+        "title: [\nwhen: Asked",
+        "when: asked\nwhen: always",
+        pytest.param("when: asked\n" + "#" * 30_000, id="too long"),
+        "ignore: {authors: ['@author', 'Ann Lee'], lables: [a]}",
         "title: false\ndescription: false",
         "ignore: {authors: [Author]}",
         "ignore: {labels: [no-bot]}",
@@ -111,6 +165,25 @@ async def test_a_mistake_is_reported_until_it_is_mended(world, project, pull):
     configure(project, "description: false")
     await world.say(pull, "/explain")
     assert "Suggested title" in review(pull)
+
+
+async def test_every_mistake_is_listed(world, project, pull):
+    unknown = [f"colour_number_{number}_of_the_review" for number in range(30)]
+    lines = ["drafts: [", "when: never", "title: no", "title: no", *(f"{k}: 1" for k in unknown)]
+    configure(project, "\n".join(lines))
+    await world.event(pull, "opened")
+    listed = [line for line in review(pull).splitlines() if line.startswith("- ")]
+    assert "33 mistakes" in review(pull) and len(listed) == 33
+    assert listed[3:] == [f"- `{key}` is not an option" for key in unknown]
+
+
+async def test_a_mistake_is_told_only_in_place_of_a_suggestion_or_on_request(world, project, pull):
+    configure(project, "colour: red")
+    pull.title, pull.body = GOOD_TITLE, GOOD_BODY
+    await world.event(pull, "opened")
+    assert not pull.reviews
+    await world.say(pull, "/explain")
+    assert "`colour` is not an option" in review(pull)
 
 
 async def test_options_inside_the_pull_request_or_its_base_branch_do_nothing(world, project):
