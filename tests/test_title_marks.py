@@ -17,6 +17,7 @@ LEADING = [
     "[DNM]",
     "WIP:",
     "WIP",
+    "WIP(store):",
     "(wip)",
     "**WIP**",
     "[WIP, needs tests]",
@@ -63,6 +64,8 @@ def conventional(*, draft="feat: add evict_expired", **words):
         ("feat: [WIP] Added retries.", "[WIP] feat: add retries"),
         ("[Backport release/2.x] fix: Refuse keys.", "[Backport release/2.x] fix: refuse keys"),
         ("[Backport release/2.x] fix: refuse keys", "[Backport release/2.x] fix: refuse keys"),
+        ("Backport fix: Refuse keys.", "Backport fix: refuse keys"),
+        ("Security: Added retries", "feat: Security: add retries"),
         ("[Store] fix: refuse keys", "fix: refuse keys"),
         ("fix: fix(store): refuse keys", "fix(store): refuse keys"),
         ("[Feature] Added retries", "feat: add retries"),
@@ -95,7 +98,7 @@ def test_marks_survive_a_draft_the_facts_and_a_revert():
     assert (drafted.text, drafted.source) == ("[DO NOT MERGE] feat: add evict_expired", "diff")
     composed = title(change(REMOVES_EVICT, title="[1.x] fix"))
     assert (composed.text, composed.source) == ("[1.x] Remove evict_expired function", "facts")
-    reverted = title(change(REMOVES_EVICT, title="[1.x]", commits=['Revert "Evict entries"']))
+    reverted = title(change(REMOVES_EVICT, commits=['[1.x] Revert "Evict entries"']))
     assert reverted.text == '[1.x] Revert "Evict entries"'
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from patchexplainer.model.context.account.marks import without_status
 from patchexplainer.model.records import Fact, FactKind, FileChange, Role, Words
 
 _FILE_KINDS: dict[str, FactKind] = {
@@ -75,6 +76,6 @@ def revert_facts(words: Words) -> Iterator[Fact]:
     """A revert as git, GitHub or Conventional Commits word it, if it is the only commit."""
     subjects = [commit.subject for commit in words.commits if not commit.merge]
     for subject in [words.title, *(subjects if len(subjects) == 1 else ())]:
-        if match := _REVERT.fullmatch(subject.strip()):
+        if match := _REVERT.fullmatch(without_status(subject.strip())):
             yield Fact("revert", name=match[1] or match[2])
             return

@@ -46,7 +46,7 @@ def with_marks(title: str, context: Context, style: HouseStyle) -> str:
         elif mark.kind in ("hold", "backport") or not prefix:
             first += f"{mark.text.strip()} "
         else:
-            middle += f"{mark.text.rstrip(' :-–—|') if mark.kind == 'ticket' else mark.text} "
+            middle += f"{mark.text.rstrip(' :/-–—|' if mark.kind == 'ticket' else ' ')} "
     head = first + lead + prefix + middle
     text = text.removesuffix(".") if last.startswith((",", ";", ".")) else text
     return printable(head + text[: max(MAX_TITLE_LENGTH - len(head + last), 0)] + last)

@@ -45,7 +45,8 @@ _MEASURES = _set("width height size length point rate position layout window del
 _OF_A_CLAUSE = _set(
     "is are was were be been has have had do does did can cannot could will would shall should may "
     "might must not no never now still always again twice sometimes anymore get gets got fail "
-    "fails failed broke went lost breaks appears disappears reappears vanishes remains stays"
+    "fails failed broke went lost breaks appears disappears reappears vanishes remains stays "
+    "appear disappear reappear vanish remain stay apply persist"
 )
 _SUBORDINATE = re.compile(r", which | (?:when|if|because|so|while|where|unless|since) | \(|[;.] ")
 _CODE = re.compile(r"`|--?\w|\w*(?:_|[a-z][A-Z]|\.[a-z]|\()")

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal
 
 from markdown_it import MarkdownIt
@@ -10,10 +11,12 @@ from markdown_it.token import Token
 
 Kind = Literal["paragraph", "item", "heading", "quote", "code"]
 
-HIDDEN = "\ufffc"  # stands for code or a link, whose words are not the author's claim
+HIDDEN = "\ufffc"  # stands for code or HTML, whose words are not the author's claim
 TRAILER = re.compile(r"[A-Za-z][\w-]*(?:\([^()]*\))?!?: |BREAKING CHANGE")
 
 _LONGEST = 20_000
+# Names have underscores, trailers have rules under them, and nested brackets are slow to parse.
+_LEFT_AS_TEXT = ["emphasis", "lheading", "link", "image"]
 _COMMENT = re.compile(r"<!--.*?(-->|\Z)", re.DOTALL)
 HEDGE = (
     r"(?:not|cannot|no|never|yet|only|almost|half|maybe|perhaps|(?:partial|part|probab|possib"
@@ -32,20 +35,25 @@ _UNFINISHED = re.compile(
 
 @dataclass(frozen=True, slots=True)
 class Block:
-    """`lines` keep their code spans. `words` are the same lines with code and links hidden."""
+    """`lines` keep their code spans. `words` are the same lines with code and HTML hidden."""
 
     kind: Kind
     lines: tuple[str, ...] = ()
     words: tuple[str, ...] = ()
 
 
-def read_blocks(text: str) -> Iterator[Block]:
+@lru_cache(maxsize=256)  # a message is read for its references and for its footers
+def read_blocks(text: str) -> tuple[Block, ...]:
     """In order, without comments. A listing or a piece of HTML is a block with no lines."""
     if len(text) > _LONGEST:  # a paragraph that is cut short could say the opposite
         text = text[:_LONGEST].replace("\r\n", "\n").rpartition("\n\n")[0]
     text = _COMMENT.sub(lambda comment: "" if comment[1] else comment[0], text)
+    return tuple(_blocks(MarkdownIt("commonmark").disable(_LEFT_AS_TEXT).parse(text)))
+
+
+def _blocks(tokens: Sequence[Token]) -> Iterator[Block]:
     within: list[str] = []
-    for token in MarkdownIt("commonmark").disable(["lheading", "emphasis"]).parse(text):
+    for token in tokens:
         if token.nesting:
             within = [*within, token.tag] if token.nesting > 0 else within[:-1]
         elif token.type == "inline":
@@ -79,7 +87,7 @@ def _lines(tokens: Sequence[Token]) -> tuple[tuple[str, ...], tuple[str, ...]]:
         elif token.type == "html_inline":
             piece, visible = token.content.replace("\n", " "), HIDDEN
         else:
-            piece, visible = "", "" if token.markup == "autolink" else HIDDEN
+            continue  # the angle brackets around an address
         shown.append(piece)
         words.append(visible)
     return tuple("".join(shown).split("\n")), tuple("".join(words).split("\n"))

@@ -38,6 +38,7 @@ _KEY = rf"(?!gh-)(?:(?-i:{TICKET.pattern})|(?-i:[A-Z]{{2,5}})#\d+)"
 _LABELS: dict[Kind, re.Pattern[str]] = {
     "hold": re.compile(
         rf"(?:{_HOLD})(?: ?[,/&+] ?(?:{_HOLD}))*(?: yet| this| me| for (?:review|merg\w+|now)"
+        r"|\([\w /.-]{1,40}"  # `WIP(store):`
         rf"| (?:until|before|by|on) [\w#. -]{{1,30}})?",
         re.I,
     ),
@@ -64,7 +65,8 @@ _OPENERS = [
     re.compile(rf"(?:{_BRACKETED})(?::| [-–—|](?= ))? ?"),
     re.compile(rf"(?:{_SIGN}) ?"),
     re.compile(r"[^:|!\[(]{1,60}?(?:!*:|!+| [-–—|/]+|[.,](?= ))(?: |$)"),
-    re.compile(rf"(?:{_SHOUTED}|{TICKET.pattern})(?:[:/]|,? |$)"),
+    re.compile(rf"(?:{_SHOUTED}|{TICKET.pattern}|[A-Z]{{2,5}}#\d+)(?:[:/]|,? |$)"),
+    re.compile(rf"(?:{PROGRESS})\([^()]{{1,40}}\): |(?:{_PORT}) (?=[\w()-]+!?: )", re.I),
 ]
 _CLOSERS = [
     re.compile(rf"(?: [-–—|])? (?:{_BRACKETED})\.?$"),
@@ -72,6 +74,10 @@ _CLOSERS = [
     re.compile(r"(?:[,;.]| [-–—|]+) (?:(?! [-–—|] |[,;.] ).){1,60}$"),
     re.compile(rf"(?<! as)(?<! to)(?<! of)(?<! for)(?<! is) (?!wip)(?:{_SHOUTED})[.!]*$"),
 ]
+_TAG = re.compile(
+    r"(?:[A-Z][A-Z\d_ ]{1,30}|(?i:security|hotfix|urgent|critical|experimental|prototype|proposal"
+    rf"|spike|temporary|needs \w+)): |(?:{_SIGN}) ?"
+)
 _TYPE = re.compile(r"[\w./-]{1,50}(?:\([^()]{1,60}\))?!?: ")
 _PUNCTUATION = " []()<>{}【】*!:|/,;.-–—\ufe0f"
 _MOST = 8  # at either end
@@ -172,5 +178,4 @@ def _kind(text: str) -> Kind | None:
     for kind, pattern in _WITHIN_BRACKETS.items() if bracket in ("[", "(", "【") else ():
         if pattern.search(label):
             return kind
-    is_shouted = re.fullmatch(r"[A-Z][A-Z ]{1,30}: ", text) or re.fullmatch(f"(?:{_SIGN}) ?", text)
-    return "tag" if label and (bracket in ("[", "【") or is_shouted) else None
+    return "tag" if label and (bracket in ("[", "【") or _TAG.fullmatch(text)) else None

@@ -56,7 +56,7 @@ class Reference:
 def read_references(message: str) -> Iterator[Reference]:
     if not _ANY.search(message):
         return
-    said = filter(str.strip, _sentences(list(read_blocks(message))))
+    said = filter(str.strip, _sentences(read_blocks(message)))
     for sentence, following in pairwise([*said, ""]):
         if not is_only_references(sentence) or _AFTERTHOUGHT.fullmatch(following):
             continue
