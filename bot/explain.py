@@ -52,14 +52,14 @@ async def explain(visit: Visit, adviser: Adviser) -> None:
 async def compose(visit: Visit, adviser: Adviser) -> Answer:
     pull, state = visit.pull, visit.state
     options, mistakes = options_of(pull)
+    if mistakes:
+        log.warning("wrong options", extra={"pull": str(pull.ref), "error": "; ".join(mistakes)})
     if reason := policy.reason_for_silence(pull, options, state):
         if pull.status != "OPEN":
             return Answer(render_note(reason), False)
         return Answer(render_note(f"{state.notice} {reason}".strip()), state.insist)
-    if mistakes:
-        log.warning("wrong options", extra={"pull": str(pull.ref), "error": "; ".join(mistakes)})
-        if state.insist:
-            return Answer(_render_mistakes(mistakes), True)
+    if mistakes and state.insist:
+        return Answer(_render_mistakes(mistakes), True)
     if state.insist or not state.advice or state.advice.basis != policy.basis(pull, state):
         state.advice = await _advise(pull, options, state, adviser)
         await visit.save()
@@ -121,7 +121,7 @@ def _closing_line(pull: Pull, state: State) -> str:
         is_left_over = not suggestion or (
             "description" in applied and not suggestion.description.text.strip()
         )
-        verdict = "What was applied no longer fits the change." if is_left_over else "Applied."
+        verdict = "What was applied may no longer fit the change." if is_left_over else "Applied."
         return f"{verdict} `/explain undo` takes it back."
     if not suggestion:
         return "No suggestion: this pull request changes nothing, or only ignored paths."

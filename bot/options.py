@@ -92,7 +92,8 @@ class OptionsError(SettingsError):
 def read_options(text: str) -> Options:
     """Raises OptionsError, which names every mistake."""
     mistakes: list[str] = []
-    entries = _entries(text[:MAX_CHARACTERS], mistakes)
+    # Text that was copied from a web page has no-break spaces, which YAML takes for letters.
+    entries = _entries(text[:MAX_CHARACTERS].replace("\xa0", " "), mistakes)
     options = Options.model_validate(_fields(Options, entries, "", mistakes))
     if len(text) > MAX_CHARACTERS:
         mistakes = [f"it is longer than {MAX_CHARACTERS:,} characters"]
@@ -140,7 +141,7 @@ def _syntax_mistake(error: yaml.MarkedYAMLError, lines_above: int) -> str:
     mark, problem = error.problem_mark, f"{error.problem}"
     if "'\\t'" in problem:
         problem = "use spaces, not tabs"
-    elif re.search("cannot start any token|alias|anchor", f"{error.context} {problem}"):
+    elif re.search("character '[@%]'|alias|anchor", f"{error.context} {problem}"):
         problem = _QUOTE
     return f"line {lines_above + (mark.line if mark else 0) + 1} is not valid YAML: {problem}"
 

@@ -6,8 +6,11 @@ from dataclasses import replace
 import pytest
 from aiohttp import web
 
+from patchexplainer.model.choice import ModelChoice
+from patchexplainer.model.context.build import build_context
 from patchexplainer.model.description.body import END, START
 from patchexplainer.model.records import Description
+from patchexplainer.model.suggest import Suggester
 from tests.app.world import GOOD_BODY, GOOD_TITLE, review
 from tests.github import graph
 
@@ -182,7 +185,7 @@ async def test_so_does_one_that_an_old_browser_tab_brings_back(world, applied):
 async def test_applied_text_with_nothing_to_replace_it_is_called_out_of_date(world, applied):
     describe_as(world, "")
     await world.push(applied, "Add a cache")
-    assert "no longer fits the change. `/explain undo`" in review(applied)
+    assert "may no longer fit the change. `/explain undo`" in review(applied)
 
 
 async def test_an_applied_title_is_not_taken_for_the_authors(world, pull):
@@ -201,6 +204,27 @@ async def test_the_authors_title_is_offered_back_once_it_is_true_again(world, pu
     await world.push(pull, "Bound the cache")
     await world.say(pull, "/explain apply title")
     assert pull.title == "Bound the cache"
+
+
+async def test_the_real_writer_drops_what_a_push_took_back(world, project, endpoint):
+    suggester = Suggester(ModelChoice(**endpoint.settings))
+
+    async def suggest(snapshot, *_, **__):
+        return suggester.suggest(build_context(snapshot))
+
+    world.model.suggest = suggest
+    project.repo.commit("Add limits", {"limits.py": "RETRIES = 3\nTIMEOUT = 10\n"})
+    change = {"limits.py": "RETRIES = 5\nTIMEOUT = 30\n"}
+    pull = project.open("wip", [("Raise the retries and the timeout", change)])
+    await world.say(pull, "/explain")
+    await world.say(pull, "/explain apply")
+    assert "timeout" in pull.title and "TIMEOUT" in pull.body
+    project.repo.git("branch", "-f", pull.branch, "main")
+    pull.push("Raise the retries to five", {"limits.py": "RETRIES = 5\nTIMEOUT = 10\n"})
+    await world.event(pull, "synchronize")
+    assert await world.say(pull, "/explain apply") == ["+1"]
+    assert pull.title == "Raise the retries to five"
+    assert "RETRIES" in pull.body and "TIMEOUT" not in pull.body
 
 
 async def test_a_description_in_parts_is_applied_replaced_and_undone(world, pull):

@@ -64,6 +64,7 @@ def test_a_mistake_is_named(text, named):
             "convention: Conventional\ntitle: 'False'",
             {"convention": "conventional", "title": False},
         ),
+        ("when:\xa0asked", {"when": "asked"}),
         ("description: off\ndrafts: Yes", {"description": False, "drafts": True}),
     ],
 )
