@@ -85,7 +85,7 @@ def _issue_selection(words: Words) -> str:
     """GitHub links no issue that only a commit closes, nor any for a branch but the default."""
     if words.issue:
         return ""
-    texts = [words.body, *(f"{commit.subject}\n{commit.body}" for commit in words.commits)]
+    texts = [words.body, *(f"{commit.subject}\n\n{commit.body}" for commit in words.commits)]
     for reference in closing_references(texts):
         if match := _OWN_ISSUE.fullmatch(reference):
             return f"issue(number: {int(match[1])}) {{ number title body }}"
