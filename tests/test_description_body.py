@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from patchexplainer.model.context.build import build_context
 from patchexplainer.model.description.body import (
     END,
     START,
@@ -11,6 +12,7 @@ from patchexplainer.model.description.body import (
     with_seals,
     without_ours,
 )
+from patchexplainer.model.records import Snapshot, Words
 from tests.descriptions import rendered
 
 OURS = apply_description("", "Our text.", "")
@@ -63,6 +65,12 @@ def test_an_edited_block_is_neither_replaced_nor_removed(text):
     assert without_ours(body) == body
     assert apply_description(body, "New.", "") == f"{body}\n\n{apply_description('', 'New.', '')}"
     assert apply_description(body, "Our text.", "") == body
+
+
+def test_an_edited_block_reaches_the_context_as_plain_words():
+    body = apply_description(OURS.replace("Our text.", "Our text, and mine."), "New.", "")
+    context = build_context(Snapshot((), Words(body=body)))
+    assert context.words.body.strip() == "Our text, and mine."
 
 
 def test_a_block_without_a_seal_is_ours_only_if_we_know_its_text():

@@ -16,7 +16,7 @@ from patchexplainer.model.context.languages import language_of
 from patchexplainer.model.context.secrets import redact
 from patchexplainer.model.context.secrets.echoes import hidden_values, without_values
 from patchexplainer.model.context.syntax import marked
-from patchexplainer.model.description.body import without_ours
+from patchexplainer.model.description.body import their_words
 from patchexplainer.model.records import Context, Fact, FileContext, Snapshot
 
 _HEADING_LENGTH = 80  # as git cuts it
@@ -28,7 +28,7 @@ def build_context(snapshot: Snapshot) -> Context:
     budget = Budget()
     files = list(analyse(snapshot, budget))
     left_out = [*snapshot.left_out, *_timed_out(files)]
-    words = replace(snapshot.words, body=without_ours(snapshot.words.body))
+    words = replace(snapshot.words, body=their_words(snapshot.words.body))
     facts = [*revert_facts(words), *_text_facts(files)]
     try:
         # What was left out may be files that are not even listed.

@@ -72,6 +72,11 @@ def without_ours(body: str) -> str:
     return "".join(lines)
 
 
+def their_words(body: str) -> str:
+    """The same for reading: without the markers that are left around an edited block."""
+    return "".join(line for line in split_lines(without_ours(body)) if not is_marker(line))
+
+
 def is_applied(body: str, description: str, template: str) -> bool:
     """Whether the body already says this, and holds no other text of ours."""
     parts = _parts(split_lines(body if body.strip() else template), description, template).values()
