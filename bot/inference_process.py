@@ -6,8 +6,11 @@ from typing import Any
 
 from patchexplainer.bot.logs import log, summarise
 from patchexplainer.bot.remote import serve_requests
+from patchexplainer.model.adapters import base_model
+from patchexplainer.model.backends.download import model_folder
+from patchexplainer.model.backends.load import check_fit
 from patchexplainer.model.choice import ModelChoice
-from patchexplainer.model.errors import OutageError
+from patchexplainer.model.errors import ModelError, OutageError
 from patchexplainer.model.records import Context, Suggestion
 from patchexplainer.model.suggest import Suggester
 
@@ -20,9 +23,19 @@ class _Model:
             self._load(request)
             return None
         context, choices = request
-        return self._suggester.suggest(context, **choices)
+        try:
+            return self._suggester.suggest(context, **choices)
+        except Exception as error:
+            if not choices.get("adapter"):
+                raise
+            # The adapter was at fault if the same change succeeds without it.
+            suggestion = self._suggester.suggest(context, **choices | {"adapter": None})
+            about = {"adapter": choices["adapter"], "error": summarise(error)}
+            log.warning("adapter set aside", extra=about)
+            return suggestion
 
     def _load(self, choice: ModelChoice) -> None:
+        _check_fit(choice)
         # The operator's adapter comes with each request, as it may not serve every repository.
         self._suggester = Suggester(replace(choice, adapter=None))
         try:
@@ -31,6 +44,15 @@ class _Model:
             log.warning("no model for now", extra={"error": summarise(error)})
         else:
             log.info("model loaded")
+
+
+def _check_fit(choice: ModelChoice) -> None:
+    if choice.adapter:
+        try:
+            base = model_folder(base_model(choice))
+        except ModelError:
+            return  # loading reports it, unless the model is only an endpoint's fallback
+        check_fit(choice.adapter, base)
 
 
 def main() -> None:

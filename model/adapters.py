@@ -19,10 +19,13 @@ from typing import Literal
 from filelock import FileLock
 
 from patchexplainer.model import manifest as files
-from patchexplainer.model.choice import SHIPPED_ADAPTER
+from patchexplainer.model.backends.download import model_folder
+from patchexplainer.model.backends.load import check_fit
+from patchexplainer.model.choice import DEFAULT_MODEL, SHIPPED_ADAPTER, ModelChoice
 from patchexplainer.model.errors import InputError, ModelError
 from patchexplainer.model.manifest import Manifest, read_json, read_manifest, write_manifest
 from patchexplainer.model.prompt import PROMPT_VERSION
+from patchexplainer.model.weights import check_whole
 
 Audience = Literal["public", "private"]
 AUDIENCES: tuple[Audience, ...] = ("public", "private")
@@ -79,6 +82,7 @@ class Adapters:
         """Store a copy of an adapter, without promoting it."""
         manifest = provenance(source)
         require_owner(source, manifest, organisation)
+        check_whole(source)
         # The random part keeps a server's cache from mistaking it for a forgotten adapter.
         version = f"{datetime.now(UTC):%Y%m%d-%H%M%S}-{secrets.token_hex(2)}"
         with self._writing(organisation) as folder:
@@ -100,7 +104,7 @@ class Adapters:
         folder = self._folder(organisation) / version
         if not _NAME.fullmatch(version) or not folder.is_dir():
             raise InputError(f"{organisation} has no adapter {version}; see `adapters list`")
-        check_adapter(folder, model)
+        check_against_model(folder, model)
         audience = audience or ("private" if provenance(folder).private else "public")
         _require_audience(folder, audience)
         with self._promoting(organisation) as promotions:
@@ -180,8 +184,13 @@ def provenance(folder: Path) -> Manifest:
     return read_manifest(folder) or Manifest(str(base), PROMPT_VERSION, private=private)
 
 
+def base_model(choice: ModelChoice) -> str:
+    """The model that adapters run on. With an endpoint, that is the fallback."""
+    return (not choice.endpoint and choice.model) or DEFAULT_MODEL
+
+
 def check_adapter(folder: Path, model: str) -> None:
-    """Refuse an adapter that was made for another base model or another prompt layout."""
+    """Refuse an adapter that is damaged, or was made for another base model or prompt layout."""
     manifest = provenance(folder)
     if manifest.base_model and not same_model(manifest.base_model, model):
         raise ModelError(
@@ -193,6 +202,14 @@ def check_adapter(folder: Path, model: str) -> None:
             f"the adapter {folder} was trained on prompt version {manifest.prompt_version} and "
             f"this release uses {PROMPT_VERSION}; retrain it, or roll it back"
         )
+    if folder != SHIPPED_ADAPTER:
+        check_whole(folder)
+
+
+def check_against_model(folder: Path, model: str) -> None:
+    """`check_adapter`, and then each tensor's shape, for which the model may be downloaded."""
+    check_adapter(folder, model)
+    check_fit(folder, model_folder(model))
 
 
 def same_model(one: str, other: str) -> bool:

@@ -10,6 +10,7 @@ from patchexplainer.model.choice import DEFAULT_MODEL, SHIPPED_ADAPTER
 from patchexplainer.model.errors import InputError, ModelError
 from patchexplainer.model.manifest import Manifest, read_manifest, write_manifest
 from patchexplainer.model.prompt import PROMPT_VERSION
+from tests.adapter_files import small_adapter
 from tests.repos import run_cli
 
 
@@ -21,13 +22,10 @@ def adapters(tmp_path, monkeypatch):
 
 @pytest.fixture
 def make(tmp_path_factory):
-    """An adapter's folder. The store never reads the weights, so they are a few bytes."""
+    """An adapter's folder."""
 
     def make(*, plain=False, **fields):
-        folder = tmp_path_factory.mktemp("adapter")
-        config = {"base_model_name_or_path": DEFAULT_MODEL}
-        (folder / "adapter_config.json").write_text(json.dumps(config))
-        (folder / "adapter_model.safetensors").write_text(folder.name)
+        folder = small_adapter(tmp_path_factory.mktemp("adapter"))
         usual = {"base_model": DEFAULT_MODEL, "prompt_version": PROMPT_VERSION, "private": False}
         if not plain:
             write_manifest(folder, Manifest(**usual | fields))

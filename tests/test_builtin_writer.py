@@ -37,7 +37,7 @@ class HeldBackend:
 
 
 @pytest.fixture
-def busy(monkeypatch):
+def busy(monkeypatch, tmp_path):
     """A writer whose model is held up over a first change."""
     backend = HeldBackend()
 
@@ -46,8 +46,10 @@ def busy(monkeypatch):
 
     monkeypatch.setattr(shared, "model_folder", lambda name: name)
     monkeypatch.setattr(shared, "engine_for", lambda *_: engine)
+    monkeypatch.setattr(shared, "check_fit", lambda *_: None)
     monkeypatch.setattr(builtin, "check_adapter", lambda *_: None)
     writer = builtin.BuiltinWriter()
+    writer._model.backend(tmp_path)  # a second adapter, whose first check would wait too
 
     def queue(subject, adapter=None):
         before, deadline = len(writer._model._waiting), time.monotonic() + PATIENCE

@@ -8,8 +8,14 @@ import click
 
 from patchexplainer.bot.cli.terminal import say
 from patchexplainer.bot.settings import load_settings
-from patchexplainer.model.adapters import AUDIENCES, Adapters, Audience, Stored, check_adapter
-from patchexplainer.model.choice import DEFAULT_MODEL
+from patchexplainer.model.adapters import (
+    AUDIENCES,
+    Adapters,
+    Audience,
+    Stored,
+    base_model,
+    check_against_model,
+)
 
 _audience = click.option(
     "--audience", type=click.Choice(AUDIENCES), help="Public or private repositories."
@@ -52,7 +58,7 @@ def list_adapters(organisation: str | None, as_json: bool) -> None:
 def add(organisation: str, folder: Path) -> None:
     """Store an adapter that was trained elsewhere, and print its version."""
     settings = load_settings()
-    check_adapter(folder, settings.model or DEFAULT_MODEL)
+    check_against_model(folder, base_model(settings.choice))
     say(Adapters(settings.home).add(organisation, folder).name)
 
 
@@ -64,7 +70,7 @@ def promote(organisation: str, version: str, audience: Audience | None) -> None:
     """Serve a stored adapter. One that saw private history serves private repositories only."""
     settings = load_settings()
     adapters = Adapters(settings.home)
-    adapters.promote(organisation, version, settings.model or DEFAULT_MODEL, audience)
+    adapters.promote(organisation, version, base_model(settings.choice), audience)
     _show_serving(adapters, organisation)
 
 

@@ -18,6 +18,7 @@ from patchexplainer.model.backends.protocol import Candidate
 from patchexplainer.model.backends.tree import SPARE_SLOTS, STEP_TOKENS, Forest, Runner, Tokens
 from patchexplainer.model.prompt import MAX_PROMPT_TOKENS, fit_prompt
 from patchexplainer.model.records import Context
+from patchexplainer.model.weights import Stamp, stamp
 
 _ADAPTERS_IN_MEMORY = 4
 _SLOTS = MAX_PROMPT_TOKENS + SPARE_SLOTS + STEP_TOKENS
@@ -39,7 +40,7 @@ class FastBackend:
         line_ends = (token for text, token in self._tokenizer.get_vocab().items() if _breaks(text))
         self._ends = self.network.end_tokens.union(line_ends)
         self._cache = self.network.new_cache(0, _SLOTS)
-        self._adapters: LRUCache[tuple[Path, int] | None, _Adapter] = LRUCache(
+        self._adapters: LRUCache[Stamp | None, _Adapter] = LRUCache(
             _ADAPTERS_IN_MEMORY if roomy else 1
         )
 
@@ -70,7 +71,7 @@ class FastBackend:
         return tuple(self._tokenizer.encode(text, add_special_tokens=False).ids)
 
     def _adapter(self, folder: Path | None) -> "_Adapter":
-        key = (folder, folder.stat().st_mtime_ns) if folder else None
+        key = stamp(folder) if folder else None
         if key not in self._adapters:
             lora = read_lora(folder, self.network.fused, self.network.like) if folder else None
             self._adapters[key] = _Adapter(lora, {})

@@ -10,11 +10,12 @@ from peft import PeftModel
 
 from patchexplainer.model.backends.chat import conversation, read_reply
 from patchexplainer.model.backends.hardware import pick_device, pick_dtype
+from patchexplainer.model.backends.lora import is_plain_lora
 from patchexplainer.model.backends.protocol import MAX_TITLE_TOKENS, Candidate
 from patchexplainer.model.errors import ModelError
-from patchexplainer.model.manifest import TOKENS, read_json
 from patchexplainer.model.prompt import MAX_PROMPT_TOKENS, fit_prompt
 from patchexplainer.model.records import Context
+from patchexplainer.model.weights import Stamp, read_added_tokens, stamp
 
 _MAX_BEAMS = 4
 
@@ -25,7 +26,11 @@ class TransformersBackend:
     def __init__(self, folder: Path) -> None:
         transformers.logging.set_verbosity_error()
         transformers.logging.disable_progress_bar()
-        device = pick_device()
+        self._folder = folder
+        self._load()
+
+    def _load(self) -> None:
+        folder, device = self._folder, pick_device()
         try:
             config = transformers.AutoConfig.from_pretrained(folder, trust_remote_code=False)
             loader = transformers.AutoModelForCausalLM
@@ -37,7 +42,8 @@ class TransformersBackend:
             cause = str(error).strip().partition("\n")[0]
             raise ModelError(f"cannot load the model in {folder}: {cause}") from error
         self._model = self._base
-        self._loaded: Path | None = None
+        self._loaded: Stamp | None = None
+        self._intact = True  # whether taking the adapter off gives the base as it was loaded
         self._rows = self._base.get_input_embeddings().num_embeddings
         self._seq2seq: bool = config.is_encoder_decoder
         window = getattr(config, "max_position_embeddings", None) or MAX_PROMPT_TOKENS * 2
@@ -97,13 +103,18 @@ class TransformersBackend:
 
     def _use(self, adapter: Path | None) -> None:
         """Swap the adapter on the one base model."""
-        if adapter == self._loaded:
+        wanted = stamp(adapter) if adapter else ()
+        if wanted == self._loaded:
             return
-        if self._model is not self._base:
+        self._loaded = None
+        if not self._intact:
+            self._base.to("meta")  # frees its memory first
+            self._load()
+        elif self._model is not self._base:
             self._base = self._model.unload()
-        self._model, self._loaded = self._base, None
-        tokens = read_json(adapter / TOKENS) if adapter and (adapter / TOKENS).exists() else {}
-        rows = max([self._rows, *(token + 1 for token in tokens.values())])
+        self._model, self._intact = self._base, False
+        tokens = read_added_tokens(adapter) if adapter else []
+        rows = max([self._rows, *(token + 1 for token in tokens)])
         self._base.resize_token_embeddings(rows, mean_resizing=False)
         if adapter is not None:
             try:
@@ -111,7 +122,7 @@ class TransformersBackend:
             except (OSError, ValueError, RuntimeError) as error:
                 cause = " ".join(str(error).split())[:200]
                 raise ModelError(f"cannot load the adapter in {adapter}: {cause}") from error
-        self._loaded = adapter
+        self._loaded, self._intact = wanted, adapter is None or is_plain_lora(adapter)
 
 
 @dataclass(slots=True)

@@ -15,8 +15,10 @@ from safetensors import safe_open
 from torch import Tensor
 
 from patchexplainer.model.backends.allocator import release_freed_memory
-from patchexplainer.model.backends.lora import Lora
+from patchexplainer.model.backends.lora import Lora, is_plain_lora
 from patchexplainer.model.backends.packing import can_pack, pack, product
+from patchexplainer.model.manifest import WEIGHTS
+from patchexplainer.model.weights import read_shapes
 
 _FUSED = {
     "qkv": ("self_attn.q_proj", "self_attn.k_proj", "self_attn.v_proj"),
@@ -43,6 +45,15 @@ def is_supported(folder: Path) -> bool:
         and (folder / "model.safetensors").is_file()
         and (folder / "tokenizer.json").is_file()
     )
+
+
+def can_run(folder: Path, adapter: Path) -> bool:
+    """Whether this forward pass computes what peft would for the model and the adapter."""
+    if not is_supported(folder) or not is_plain_lora(adapter):
+        return False
+    projections = tuple(module for modules in _FUSED.values() for module in modules)
+    adapted = (name.partition(".lora_") for name in read_shapes(adapter / WEIGHTS))
+    return all(module.endswith(projections) for module, is_lora, _ in adapted if is_lora)
 
 
 def _rope(config: dict[str, Any]) -> dict[str, Any]:

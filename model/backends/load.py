@@ -10,17 +10,26 @@ Engine = Callable[[Path], Backend]  # loads the model in a folder
 
 def engine_for(folder: Path, adapter: Path | None) -> Engine:
     """The fast backend where it computes what transformers and peft would, and else those."""
-    from patchexplainer.model.backends import llama, lora
+    from patchexplainer.model.backends import llama
 
-    if llama.is_supported(folder) and (
-        lora.is_plain_lora(adapter) if adapter else not _has_chat_template(folder)
-    ):
+    if adapter:
+        is_fast = llama.can_run(folder, adapter)
+    else:
+        is_fast = llama.is_supported(folder) and not _has_chat_template(folder)
+    if is_fast:
         from patchexplainer.model.backends.fast import FastBackend
 
         return FastBackend
     from patchexplainer.model.backends.hf import TransformersBackend
 
     return TransformersBackend
+
+
+def check_fit(adapter: Path, folder: Path) -> None:
+    """Refuse an adapter whose tensors are not those that the model in `folder` needs."""
+    from patchexplainer.model.backends import fit
+
+    fit.check_fit(adapter, folder)
 
 
 def _has_chat_template(folder: Path) -> bool:

@@ -1,6 +1,5 @@
 """A peft LoRA adapter, laid out for the fused projections of `llama.py`."""
 
-import json
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -12,9 +11,19 @@ from safetensors.torch import load_file
 from torch import Tensor
 
 from patchexplainer.model.errors import ModelError
-from patchexplainer.model.manifest import read_manifest
+from patchexplainer.model.manifest import CONFIG, WEIGHTS, read_json, read_manifest
+from patchexplainer.model.weights import read_shapes
 
-_VARIANTS = ("use_dora", "rank_pattern", "alpha_pattern", "modules_to_save", "lora_bias")
+CLUSTER_ROWS = "trainable_tokens_delta"
+# Options that leave the arithmetic as it is here. Any other that is set, even one that peft adds
+# later, makes an adapter a variant.
+_PLAIN_OPTIONS = {
+    *("peft_type", "peft_version", "task_type", "auto_mapping", "inference_mode"),
+    *("base_model_name_or_path", "revision", "r", "lora_alpha", "use_rslora", "lora_dropout"),
+    *("target_modules", "exclude_modules", "layers_to_transform", "layers_pattern"),
+    *("bias", "init_lora_weights", "trainable_token_indices"),  # judged by their values
+    *("megatron_core", "qalora_group_size"),  # always set, and unused by themselves
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,19 +35,29 @@ class Lora:
 
 
 def is_plain_lora(folder: Path) -> bool:
-    config = json.loads((folder / "adapter_config.json").read_bytes())
+    """Whether the adapter only adds low-rank products, and perhaps our cluster tokens."""
+    config, manifest = read_json(folder / CONFIG), read_manifest(folder)
+    kinds = [".lora_A.weight", ".lora_B.weight"]
+    if manifest and manifest.cluster_position:
+        kinds.append(CLUSTER_ROWS)
     return (
         config.get("peft_type") == "LORA"
         and config.get("bias", "none") == "none"
-        and not any(config.get(key) for key in _VARIANTS)
+        # PiSSA, OLoRA and their like change the base's weights as they load.
+        and config.get("init_lora_weights", True) in (True, False, "gaussian", "orthogonal", "eva")
+        and not any(value for key, value in config.items() if key not in _PLAIN_OPTIONS)
+        and all(name.endswith(tuple(kinds)) for name in read_shapes(folder / WEIGHTS))
     )
 
 
 def read_lora(folder: Path, fused: Mapping[str, Sequence[tuple[str, int]]], like: Tensor) -> Lora:
-    """`fused` gives, for each projection, the modules that it joins and their output widths."""
-    config = json.loads((folder / "adapter_config.json").read_bytes())
+    """An adapter that has passed `check_fit`.
+
+    `fused` gives, for each projection, the modules that it joins and their output widths.
+    """
+    config = read_json(folder / CONFIG)
     try:
-        stored = load_file(folder / "adapter_model.safetensors")
+        stored = load_file(folder / WEIGHTS)
     except (OSError, SafetensorError) as error:
         raise ModelError(f"cannot read the adapter in {folder}: {error}") from error
     tensors = {name.removeprefix("base_model.model."): value for name, value in stored.items()}
@@ -50,15 +69,11 @@ def read_lora(folder: Path, fused: Mapping[str, Sequence[tuple[str, int]]], like
         downs, ups = [], []
         for module, width in modules:
             up = tensors.pop(f"{module}.lora_B.weight", torch.zeros(width, 0))
-            if len(up) != width:
-                raise ModelError(f"the adapter in {folder} does not fit this model's {module}")
             ups.append(up.float() * scale)
             if up.numel():
                 downs.append(tensors.pop(f"{module}.lora_A.weight"))
         if downs:
             pairs[name] = (torch.cat(downs).to(like), torch.block_diag(*ups).to(like))  # type: ignore[no-untyped-call]
-    if unused := [name for name in tensors if "lora_" in name]:
-        raise ModelError(f"the adapter in {folder} does not fit this model: {unused[0]}")
     return Lora(pairs, _leading_clusters(folder, tensors, like))
 
 
@@ -66,7 +81,7 @@ def _leading_clusters(
     folder: Path, tensors: Mapping[str, Tensor], like: Tensor
 ) -> tuple[Tensor, Tensor] | None:
     manifest = read_manifest(folder)
-    rows = {name: value for name, value in tensors.items() if "trainable_tokens_delta" in name}
+    rows = {name: value for name, value in tensors.items() if CLUSTER_ROWS in name}
     if not rows or manifest is None or manifest.cluster_position != "before":
         return None
     inputs = next(value for name, value in rows.items() if "embed_tokens" in name)

@@ -7,9 +7,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from patchexplainer.model.backends.download import model_folder
-from patchexplainer.model.backends.load import Engine, engine_for
+from patchexplainer.model.backends.load import Engine, check_fit, engine_for
 from patchexplainer.model.backends.protocol import Backend, Candidate
 from patchexplainer.model.records import Context
+from patchexplainer.model.weights import Stamp, stamp
 
 Question = tuple[Context, int]  # a change, and how many titles are wanted for it
 
@@ -31,17 +32,18 @@ class SharedModel:
         self._thread = ThreadPoolExecutor(1, thread_name_prefix="model")
         self._folder: Path | None = None
         self._backends: dict[Engine, Backend] = {}
+        self._backend_of: dict[Stamp | None, Backend] = {}  # for each adapter that fits
         self._waiting: list[_Request] = []
         self._finding, self._queueing = threading.Lock(), threading.Lock()
 
     def backend(self, adapter: Path | None) -> Backend:
         """The backend that can run this adapter, loaded on first use."""
-        with self._finding:
-            self._folder = self._folder or model_folder(self._name)
-            engine = engine_for(self._folder, adapter)
-        if engine not in self._backends:
-            self._thread.submit(self._load, engine, self._folder).result()
-        return self._backends[engine]
+        key = stamp(adapter) if adapter else None
+        if key not in self._backend_of:
+            with self._finding:
+                self._folder = self._folder or model_folder(self._name)
+            self._backend_of[key] = self._thread.submit(self._load, self._folder, adapter).result()
+        return self._backend_of[key]
 
     def titles(self, questions: Sequence[Question], adapter: Path | None) -> list[list[Candidate]]:
         backend = self.backend(adapter)
@@ -51,9 +53,13 @@ class SharedModel:
         self._thread.submit(self._serve, requests)
         return [request.answer.result() for request in requests]
 
-    def _load(self, engine: Engine, folder: Path) -> None:
+    def _load(self, folder: Path, adapter: Path | None) -> Backend:
+        if adapter:
+            check_fit(adapter, folder)
+        engine = engine_for(folder, adapter)
         if engine not in self._backends:
             self._backends[engine] = engine(folder)
+        return self._backends[engine]
 
     def _serve(self, requests: list[_Request]) -> None:
         for first in requests:

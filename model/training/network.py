@@ -15,10 +15,9 @@ from transformers.utils import logging
 
 from patchexplainer.model import manifest as files
 from patchexplainer.model.backends.download import model_folder
+from patchexplainer.model.backends.lora import CLUSTER_ROWS
 from patchexplainer.model.errors import ModelError
 from patchexplainer.model.training.recipe import Recipe
-
-CLUSTER_ROWS = "trainable_tokens_delta"
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,6 +11,7 @@ from patchexplainer.model.adapters import (
     Adapters,
     Audience,
     check_adapter,
+    check_against_model,
     provenance,
     require_owner,
     same_model,
@@ -132,7 +133,7 @@ class Retraining:
         try:
             current = self.adapters.serving(self.organisation, private=audience == "private")
             if current:
-                check_adapter(current, self.recipe.model)
+                check_against_model(current, self.recipe.model)
         except ModelError as error:
             self.controls.note(f"Comparing with the default adapter, because {error}")
             return None

@@ -1,14 +1,14 @@
 """Nothing crosses installations, and an uninstall leaves nothing behind."""
 
-import shutil
 from dataclasses import replace
 
 import pytest
 
 from patchexplainer.bot.serving import adapter_for
 from patchexplainer.model.adapters import Adapters, provenance
-from patchexplainer.model.choice import DEFAULT_MODEL, SHIPPED_ADAPTER
-from patchexplainer.model.manifest import CONFIG, WEIGHTS, write_manifest
+from patchexplainer.model.choice import DEFAULT_MODEL
+from patchexplainer.model.manifest import write_manifest
+from tests.adapter_files import small_adapter
 from tests.app.postgres import on_both
 from tests.app.world import review
 
@@ -22,10 +22,7 @@ def twin(hub, pull):
 @pytest.fixture
 def promote(world, tmp_path):
     def add(organisation, *, private):
-        source = tmp_path / "adapter"
-        source.mkdir(exist_ok=True)
-        shutil.copy(SHIPPED_ADAPTER / CONFIG, source)
-        (source / WEIGHTS).touch()
+        source = small_adapter(tmp_path / "adapter")
         write_manifest(source, replace(provenance(source), private=private))
         adapters = Adapters(world.settings.home)
         folder = adapters.add(organisation, source)
