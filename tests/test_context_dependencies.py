@@ -1,7 +1,11 @@
 """Facts from manifests, lock files and workflows. `{v}` is 1.2.0 before and 1.3.0 after."""
 
+import json
+
 import pytest
 
+from patchexplainer.model.description.compose import describe
+from patchexplainer.model.titles.from_facts import fact_titles
 from tests.changes import changed, context_of, phrases, sketched
 
 PACKAGE = '[[package]]\nname = "left"\nversion = "{v}"\n'
@@ -84,3 +88,36 @@ def test_a_dependency_that_moves_is_neither_added_nor_removed():
 )
 def test_a_broken_manifest_proves_nothing(after):
     assert phrases(changed("package.json", '{"dependencies": {"a": "1"}}\n', after)) == []
+
+
+LOCKS = {
+    "package-lock.json": {
+        "version": "{v}",
+        "packages": {
+            "": {"name": "own", "version": "{v}"},
+            "packages/part": {"version": "{v}"},
+            "node_modules/a/node_modules/@new/left": {"dev": True, "version": "{v}"},
+        },
+    },
+    "npm-shrinkwrap.json": {"dependencies": {"@new/left": {"version": "{v}", "resolved": "x"}}},
+    "Pipfile.lock": {"default": {"left": {"hashes": ["sha256:00"], "version": "=={v}"}}},
+    "composer.lock": {"packages": [{"name": "new/left", "version": "{v}"}]},
+    "packages.lock.json": {"net8.0": {"Left": {"type": "Direct", "resolved": "{v}"}}},
+    "bun.lock": {"packages": {"left": ["left@{v}", "", {}]}},
+}
+LAYOUTS = [{"indent": 0}, {"indent": "\t"}, {"indent": 2}, {}, {"separators": (",", ":")}]
+
+
+@pytest.mark.parametrize("layout", LAYOUTS, ids=str)
+@pytest.mark.parametrize("path", LOCKS)
+def test_a_lock_file_names_its_package_in_any_layout(path, layout):
+    context = context_of(bumped(path, json.dumps(LOCKS[path], **layout) + "\n"))
+    [fact] = context.facts
+    assert (fact.name.lower()[-4:], fact.old, fact.new) == ("left", "1.2.0", "1.3.0")
+    assert fact_titles(context)[0].text == f"Update `{fact.name}` to 1.3.0"
+
+
+def test_a_lock_file_that_is_not_understood_is_only_named():
+    context = context_of(bumped("other.lock", '{\n"version": "{v}",\n"x": 1\n}\n'))
+    assert [title.text for title in fact_titles(context)] == ["Update `other.lock`"]
+    assert describe(context, "Refresh").text == "Changes `other.lock`."

@@ -107,6 +107,17 @@ def mined(repo, **options):
         return list(examples(repository, **options))
 
 
+def test_a_data_set_holds_no_secret_and_no_possible_key(repo):
+    settings = 'DB_PASSWORD = "sunshinedragon"\nA = "Zq8vT3mK9xLw2RbN7cYd"\nB = "Tr0ub4dor&3"\n'
+    repo.commit("Lay out the project", {"a.py": "x = 0\n"})
+    repo.commit("Log in as Tr0ub4dor&3 now\n\nOr with sunshinedragon.", {"a.py": settings})
+    [example] = mined(repo)
+    assert (example.title, example.body) == ("Log in as [REDACTED] now", "Or with [REDACTED].")
+    assert example.context.files[0].hunks[0].lines[1:] == tuple(
+        f'+{name} = "[REDACTED]"' for name in ("DB_PASSWORD", "A", "B")
+    )
+
+
 def titles(found):
     return [example.title for example in found]
 

@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from patchexplainer.model.context.redaction import syntax_of
 from patchexplainer.model.context.secrets import REDACTED, redact
 
 
@@ -57,6 +58,8 @@ def test_known_tokens_go_wherever_they_stand(token, around):
         ('key = "Server=db;Password={};"', "Pa55w0rd!"),
         ("https://example.com/?access_token={}&page=2", noise(24)),
         ("postgres://app:{}@db/main", "p@ss"),
+        ("mysql -u root -p{} app", "letmein"),
+        ("Authorization: Basic {}", base64.b64encode(b"app:sunshinedragon").decode()),
         ("redis://:{}@cache", "letmein"),
         ("https://{}@example.com/repo.git", noise(32)),
         ("Authorization: Bearer {}", noise(40)),
@@ -107,6 +110,175 @@ def test_only_the_secret_goes(line, secret):
 )
 def test_ordinary_code_is_untouched(line):
     assert redact(line) == line
+
+
+GENERATED, CHOSEN = "Zq8vT3mK9xLw2RbN7cYd", "sunshinedragon"
+FORMS = {
+    "app.py": [
+        'PASSWORD_PROD = "{}"',
+        'DB_PASSWORD_REPLICA = "{}"',
+        'REDIS_PASS = "{}"',
+        'API_KEY: Optional[str] = "{}"',
+        'password: SecretStr = SecretStr("{}")',
+        'password = os.environ.get("DB_PASSWORD", "{}")',
+        'secret = os.getenv("APP_SECRET") or "{}"',
+        'password = given or "{}"',
+        'PASSWORD = (\n    "{}"\n)',
+        'password = """{}"""',
+        "connect(user='app', passwd=b'{}')",
+        'if password == "{}":',
+        'get(url, auth=("app", "{}"))',
+        'parser.add_argument("--password", default="{}")',
+        'run(["tool", "--password", "{}"])',
+        'url = "host=db password={} port=5432"',
+        "# password: {}",
+    ],
+    "app.ts": [
+        'const key = process.env.API_KEY || "{}";',
+        "const pw = process.env['SMTP_PASS'] ?? `{}`;",
+        'const mail = {{ user: "app", pass: "{}" }};',
+        'const body = "{{\\"password\\": \\"{}\\"}}";',
+    ],
+    "App.java": [
+        'source.setPassword("{}");',
+        'builder.password("{}").build();',
+        'props.put("db.password", "{}");',
+        'char[] keyStorePassword = "{}".toCharArray();',
+        '@Value("${{db.password:{}}}")',
+    ],
+    "app.go": ['var jwtSecret = []byte("{}")', 'const dbPass string = "{}"'],
+    "app.rs": ['const PASSWORD: &str = "{}";', 'env::var("DB_PASSWORD").unwrap_or("{}".into())'],
+    "app.rb": ['ENV.fetch("DB_PASSWORD") {{ "{}" }}', ":password => '{}'"],
+    "app.php": ["define('DB_PASSWORD', '{}');"],
+    "app.c": ['#define WIFI_PASS "{}"', 'char password[] = "{}";'],
+    "app.yml": [
+        "password: {}",
+        "  password: {}  # for now",
+        "- name: DB_PASSWORD\n  value: {}",
+        '- name: DB_PASSWORD\n  value: "{}"',
+        "password: >-\n  {}",
+        "  - POSTGRES_PASSWORD={}",
+        "PGPASSWORD: {}",
+    ],
+    "app.json": ['{{"name": "DB_PASSWORD", "value": "{}"}}'],
+    "app.xml": [
+        "<password>{}</password>",
+        '<add key="DbPassword" value="{}"/>',
+        '<property name="password">{}</property>',
+        "<key>Password</key>\n<string>{}</string>",
+    ],
+    "app.tf": ['variable "db_password" {{\n  type = string\n  default = "{}"\n}}'],
+    "app.sql": ["CREATE USER app IDENTIFIED BY '{}';", "ALTER ROLE app WITH PASSWORD '{}';"],
+    "app.properties": ["spring.datasource.password = {}"],
+    "redis.conf": ["requirepass {}"],
+    ".netrc": ["machine example.com login app password {}"],
+    "Dockerfile": ["ENV DB_PASSWORD {}", "ARG DB_PASSWORD={}", "ENV A=1 DB_PASS={} B=2"],
+    "run.sh": [
+        "tool --password {} --verbose",
+        "tool --db-password={}",
+        "java -Ddb.password={} App",
+        "PGPASSWORD={} psql",
+        'x="${{DB_PASSWORD:-{}}}"',
+        "curl -u app:{} $URL",
+    ],
+    "README.md": ["password: {}", "Run `tool --password {}`."],
+}
+
+
+@pytest.mark.parametrize("secret", [GENERATED, CHOSEN])
+@pytest.mark.parametrize(("path", "form"), [(p, form) for p in FORMS for form in FORMS[p]])
+def test_each_way_of_giving_a_value_to_a_name(path, form, secret):
+    assert redact(form.format(secret), syntax_of(path)) == form.format(REDACTED)
+
+
+@pytest.mark.parametrize(
+    "secret",
+    [
+        "$uperS3cret!",
+        "$ecretvalue",
+        "#hash4tag",
+        "*star*gazer9",
+        "%percent77",
+        "<lessthan3",
+        "^caret^top",
+        "plum ladder violin harbour",
+        "Plum Ladder Violin",
+        "My dog has 4 fleas",
+        "it's-mine-77",
+        "pässwörtchen7",
+        "48151623",
+        "{q7Z$(xK2<%w9Vf",
+    ],
+)
+@pytest.mark.parametrize("form", ['DB_PASSWORD = "{}"', 'setPassword("{}")'])
+def test_a_password_may_hold_any_character(form, secret):
+    assert redact(form.format(secret)) == form.format(REDACTED)
+
+
+@pytest.mark.parametrize(
+    "form",
+    ['STRIPE_KEY = "{}"', 'X = "{}"', "connect(host, '{}')", "v: {}", "/hooks/{}/run", "Use {}."],
+)
+def test_a_generated_value_goes_whatever_it_is_called(form):
+    assert redact(form.format(GENERATED)) == form.format(REDACTED)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Fix Basic AuthenticationV2Handler crash",
+        "Add Bearer OAuth2TokenIntrospector support",
+        "Rename token X509CertificateV3Parser",
+        "Drop Basic HTTP2ServerAuthFilter and Token Base64URLEncoderImpl",
+        "Use Bearer authentication/authorization headers",
+        "Move token src/auth/v2/handler.py",
+        "Support Basic auth_v2_handler_factory",
+        "password: reset the counter after a login",
+        "fix(auth): OAuth2 tokens expire early",
+        "secret: rotate",
+        "Add --password option to the importer",
+        "Document --api-key authentication",
+        "Set the token: v2 clients need it",
+        "Call _mm256_permute2f128_ps in getX509CertsById",
+        "Prefer TLS_ECDHE_RSA_WITH_AES_128_GCM_SHA256",
+        "Bump golang.org/x/net to v0.0.0-20310405102030-9f2c7a1e5b3d",
+        "Fix GHSA-9f2c-x7q4-m3vw in the parser",
+    ],
+)
+def test_prose_and_identifiers_stay(text):
+    assert redact(text) == text
+
+
+@pytest.mark.parametrize(
+    ("path", "line"),
+    [
+        ("app.py", 'password = os.environ.get("DB_PASSWORD")'),
+        ("app.py", 'password = getpass("Password: ")'),
+        ("app.py", 'fields = ["user", "password", "email"]'),
+        ("app.py", 'PASSWORD_FIELD = "pass1"'),
+        ("app.py", 'PASSWORD_HASHER = "argon2"'),
+        ("app.py", 'CACHE_KEY = "user-profile-v2"'),
+        ("app.py", 'FIRST_PASS = "inline"'),
+        ("app.py", 'max_tokens = "4096"'),
+        ("app.py", "    password: SomeModel"),
+        ("app.py", "    password=something,"),
+        ("app.py", 'mode = "password" if hidden else "text"'),
+        ("app.ts", 'const type = shown ? "password" : "plain";'),
+        ("app.ts", 'fetch(url, { credentials: "same-origin" });'),
+        ("app.yml", "secretName: registry-login"),
+        ("app.yml", "password: ${DB_PASSWORD}"),
+        ("app.yml", "password: *shared"),
+        ("app.yml", "id-token: write"),
+        ("app.yml", "- name: DB_PASSWORD\n  valueFrom:\n    secretKeyRef:"),
+        ("nginx.conf", "proxy_pass backend;"),
+        ("run.sh", 'tool --password "$password" --token-file token.txt'),
+        ("run.sh", "docker login --password-stdin registry"),
+        ("yarn.lock", f"  integrity sha512-{noise(86)}=="),
+        ("go.sum", f"example.com/a v1.0.0 h1:{noise(43)}="),
+    ],
+)
+def test_code_about_secrets_stays(path, line):
+    assert redact(line, syntax_of(path)) == line
 
 
 KEY = [noise(64, "1"), noise(64, "2"), noise(22, "3") + "=="]

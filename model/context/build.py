@@ -19,6 +19,7 @@ from patchexplainer.model.context.syntax import marked
 from patchexplainer.model.description.body import their_words
 from patchexplainer.model.records import Context, Fact, FileContext, Snapshot
 
+MAX_DIFF_CHARACTERS = 5_000_000
 _HEADING_LENGTH = 80  # as git cuts it
 _NAMED_FILES = 3
 
@@ -27,7 +28,8 @@ def build_context(snapshot: Snapshot) -> Context:
     """Analyse a change. Short of its time limit, the result depends on the snapshot alone."""
     budget = Budget()
     files = list(analyse(snapshot, budget))
-    left_out = [*snapshot.left_out, *_timed_out(files)]
+    too_long = _too_long(files)
+    left_out = [*snapshot.left_out, *_left_out(files, too_long)]
     words = replace(snapshot.words, body=their_words(snapshot.words.body))
     facts = [*revert_facts(words), *_text_facts(files)]
     try:
@@ -36,7 +38,7 @@ def build_context(snapshot: Snapshot) -> Context:
     except OutOfTime:
         left_out.append("which definitions come, go or move (too slow to compare)")
     roles = {file.change.path: file.role for file in files}
-    shown = tuple(map(_file_context, files))
+    shown = tuple(_file_context(file, read=file not in too_long) for file in files)
     secrets = hidden_values(snapshot.files, shown)
     without_echoes = partial(without_values, values=secrets)
     return Context(
@@ -68,23 +70,41 @@ def _tree_facts(files: Sequence[Analysed], budget: Budget, *, all_listed: bool) 
         return [*code_facts(comparisons, unseen), *(cosmetic_facts(trees) if all_listed else ())]
 
 
-def _timed_out(files: Sequence[Analysed]) -> Iterator[str]:
-    if paths := [file.change.path for file in files if file.timed_out]:
-        rest = len(paths) - _NAMED_FILES
-        named = ", ".join(paths[:_NAMED_FILES]) + (f" and {rest} more" if rest > 0 else "")
-        yield f"the structure of {named} (too slow to analyse, so only the diff was read)"
+def _too_long(files: Sequence[Analysed]) -> set[Analysed]:
+    """Those whose hunks there is no room for. Every line that is kept has to be redacted."""
+    room, rest = MAX_DIFF_CHARACTERS, set()
+    for file in files:
+        size = sum(len(line) for hunk in file.change.hunks for line in hunk.lines)
+        if size <= room:
+            room -= size
+        else:
+            rest.add(file)
+    return rest
 
 
-def _file_context(file: Analysed) -> FileContext:
+def _left_out(files: Sequence[Analysed], too_long: set[Analysed]) -> Iterator[str]:
+    if slow := [file for file in files if file.timed_out and file not in too_long]:
+        yield f"the structure of {_named(slow)} (too slow to analyse, so only the diff was read)"
+    if too_long:
+        yield f"the lines of {_named([f for f in files if f in too_long])} (the diff is too long)"
+
+
+def _named(files: Sequence[Analysed]) -> str:
+    rest = len(files) - _NAMED_FILES
+    paths = ", ".join(file.change.path for file in files[:_NAMED_FILES])
+    return f"{paths} and {rest} more" if rest > 0 else paths
+
+
+def _file_context(file: Analysed, *, read: bool) -> FileContext:
     change = file.change
-    hunks, related = redaction.clean_code(change, file.related)
-    marks = [line[:1] for hunk in hunks for line in hunk.lines]
+    hunks, related = redaction.clean_code(change, file.related) if read else ((), ())
+    marks = [line[:1] for hunk in change.hunks for line in hunk.lines]
     return FileContext(
         path=redact(change.path),
         status=change.status,
         role=file.role,
         old_path=change.old_path and redact(change.old_path),
-        content=change.content,
+        content=change.content if read else "unread",
         hunks=tuple(replace(hunk, heading=hunk.heading[:_HEADING_LENGTH]) for hunk in hunks),
         scopes=redaction.clean_all(file.scopes),
         related=related,

@@ -13,8 +13,8 @@ from patchexplainer.model.context.syntax import first_row
 from patchexplainer.model.records import Fact, FileChange, FileContext, History, Hunk, Line, Words
 
 _SETTINGS = re.compile(
-    r"(?:\.(?:ya?ml|ini|cfg|cnf|conf|config|properties|sh|bash|zsh|bat|service|env)|/\.\w+rc"
-    r"|/(?:\.?env|Dockerfile|Containerfile|Makefile|credentials))(?:\.[a-z]+)?$"
+    r"(?:\.(?:ya?ml|ini|cfg|cnf|conf|config|properties|service|env)|/\.\w+rc"
+    r"|/(?:\.?env|credentials))(?:\.[a-z]+)?$"
 )
 
 

@@ -166,9 +166,11 @@ def parse(file: FileChange, budget: Budget) -> Parsed | None:
 def _tree(language: Language, budget: Budget, data: bytes, reusable: Tree | None = None) -> Tree:
     """tree-sitter holds the interpreter's lock, so only its callbacks let other threads run."""
 
+    tree = None  # once made, it reads its nodes' text through `chunk` too
+
     def chunk(offset: int, _point: object) -> bytes:
         # A scanner can read far ahead between two reports of progress; the text's end stops it.
-        return b"" if budget.is_spent() else data[offset : offset + _CHUNK_BYTES]
+        return b"" if tree is None and budget.is_spent() else data[offset : offset + _CHUNK_BYTES]
 
     parse = partial(Parser(grammar(language)).parse, chunk, progress_callback=budget.is_spent)
     try:

@@ -144,7 +144,7 @@ def _is_file(name: str, context: Context | None) -> bool:
 
 
 def _words(text: str) -> list[str]:
-    return re.findall(r"[^\W\d]\w*", re.sub(r"\d+(?:st|nd|rd|th)\b", "", text))
+    return re.findall(r"[^\W\d]\w*", re.sub(r"(?<!\d)\d++(?:st|nd|rd|th)\b", "", text))
 
 
 def _all_in(words: Collection[str], *vocabularies: frozenset[str]) -> bool:

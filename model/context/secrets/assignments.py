@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from string import ascii_letters, digits
 from typing import Literal
 
-from patchexplainer.model.context.secrets.looks import Span, could_be_key, is_stand_in
+from patchexplainer.model.context.secrets.looks import Span, could_be_key, is_scrambled, is_stand_in
 from patchexplainer.model.context.secrets.names import Name, read_name
 
 # A word without quotes is a variable in code and a value in settings. Text may hold either.
@@ -52,13 +52,16 @@ _TO_QUOTED = re.compile(
     )
     + rf")(?={_QUOTE})"
 )
+_ANY_QUOTE = re.compile("[\"'`]")
 _QUOTED = re.compile(
     r"""[bruf@L]{0,2}(?:\"\"\"(.+?)(?:\"\"\"|$)|\\"([^"\\\n]++)\\"|"((?:[^"\\\n]|\\.)++)"(?!\w)"""
     r"""|'((?:[^'\\\n]|\\.)++)'(?!\w)|`([^`\n]++)`)""",
     re.MULTILINE,
 )
+_LONGEST_BARE = 1000
 _TO_BARE = re.compile(
-    rf"""(?P<element>(?: [^<>\n]{{0,80}})?>(?:<!\[CDATA\[)?|</\w+>{_BREAK}<(?:string|value)>)"""
+    rf"""(?P<element>["']?(?: [^<>\n]{{0,80}})?>(?:<!\[CDATA\[)?"""
+    rf"""|</\w+>{_BREAK}<(?:string|value)>)"""
     rf"""|["']?(?:: [|>][-+]?\r?\n{_GAP}|\r?\n{_GAP}value: )(?P<below>)"""
     rf"""|["']?(?P<sign>{_GAP}(?:[:?]?=(?![=>~])|:-|:(?![:/])){_GAP})"""
     r"|[ \t]{1,40}+"
@@ -68,7 +71,14 @@ _BARE_IN_LIST = re.compile(r"""[^\s"'`,;&<>(){}\[\]\\]++(?![(\[{])""")
 _REST_OF_LINE = re.compile(r"\S++(?: (?!#|\\|//|\w+=)\S++)*+")
 _CONTENT = re.compile(r"[^<\]\n]++(?=</|\]\]>)")
 _LINE_START = re.compile(r"(?:^|\n)[-+]?[ \t]*+(?:[-#] |export |ENV |ARG |set )?$")
-_DIRECTIVE = re.compile(r"(?:\b(?:ENV|setenv|SetEnv|setx|config set|login \S+)|#define) +$")
+_DIRECTIVE = re.compile(r"(?:\b(?:ENV|setenv|SetEnv|setx|config set)|#define) +$")
+# "Add --password option" is no command.
+_SENTENCE = re.compile(
+    r"(?:(?:^|\n)(?:[-*#] )?[A-Z][a-z]+|\b(?:the|a|an|for|add)) [^`$\n]*$"
+    r"|^[a-z]+(?:\(\w+\))?: [a-z ]+$"
+)
+# A comment, or a string that is still open.
+_IN_TEXT = re.compile(r"""(?:^|\n)(?:[ \t]*+(?:#|//) |[^"\n]*+"[^"\n]*+|[^'\n]*+'[^'\n]*+)\Z""")
 _SETTER = re.compile(r"(?:^|\.)(?:set|with)|\.(?:password|secret|api_?[Kk]ey|client_?[Ss]ecret)$")
 _STORE = re.compile(r"(?i)(?:env|set|put|get|define|fetch|config|property|add)\w*\( ?[\"']$")
 _EXPRESSION = re.compile(r"[-+*&!@:]*+[A-Za-z_][\w:?!*>|-]*+(?:\.[A-Za-z_][\w?!]*+)*+")
@@ -122,18 +132,22 @@ def _before(found: re.Match[str]) -> str:
 
 def _quoted(found: re.Match[str]) -> tuple[Span, bool] | None:
     """The literal that follows a name, and whether it is surely that name's value."""
-    link = _TO_QUOTED.match(found.string, found.end())
+    is_near = _ANY_QUOTE.search(found.string, found.end(), found.end() + 400)
+    link = is_near and _TO_QUOTED.match(found.string, found.end())
     literal = link and _QUOTED.match(found.string, link.end())
     if not link or not literal:
         return None
     span, before = literal.span(literal.lastindex or 0), _before(found)
     # In `"password: " + x + "!"`, the quote after the name closes a string.
-    if re.match(r"[ ,)+;]|\.\w+\(", found.string[span[0] : span[1]][:40]):
+    start = found.string[span[0] : span[1]][:40]
+    if re.match(r"[ ,)+;]|\.\w+\(", start) and not is_scrambled(start):
         return None
     if link["call"]:
         return span, bool(_SETTER.search(found[0]))
+    if link["pair"] and found.string.startswith("-", span[0]):
+        return None  # the next option, or this one's short form
     if link["pair"]:
-        return span, bool(_STORE.search(before))
+        return span, found[0].startswith("--") or bool(_STORE.search(before))
     if link["spaced"]:
         is_statement = found[0] == "PASSWORD" or _LINE_START.search(before)
         return span, bool(found[0].startswith("--") or is_statement or _DIRECTIVE.search(before))
@@ -146,21 +160,25 @@ def _bare(found: re.Match[str], name: Name, syntax: Syntax) -> tuple[Span, bool]
     link = _TO_BARE.match(text, found.end())
     if not link:
         return None
+    reach = link.end() + _LONGEST_BARE
     if link["element"]:
-        content = _CONTENT.match(text, link.end()) if before.endswith(("<", ":", ">")) else None
+        is_tag = before.endswith(("<", ":", ">", '="'))
+        content = _CONTENT.match(text, link.end(), reach) if is_tag else None
         return content and (content.span(), True)
+    if syntax == "code" and _IN_TEXT.search(before):
+        syntax = "text"
     opens_line = link["below"] is not None or bool(_LINE_START.search(before))
     if not link["sign"] and link["below"] is None:
-        word = _BARE.match(text, link.end(), link.end() + 4000)
+        word = _BARE.match(text, link.end(), reach)
         if not word or not _takes_argument(found, word, opens_line and syntax == "settings"):
             return None
-        return word.span(), not (syntax == "text" and found[0][0] == "-" and len(word[0]) < 10)
+        return word.span(), not (word[0].rstrip(".,").isalpha() and _SENTENCE.search(before))
     line = _REST_OF_LINE.match(text, link.end()) if opens_line and syntax != "code" else None
     if line and not _CODE.fullmatch(line[0][:200]) and line[0][0] not in "\"'":
         if syntax == "settings":
             return line.span(), True
         if " " not in line[0]:
-            is_setting = found[0].isupper() and link["sign"] == "="
+            is_setting = link["sign"] == "=" and (found[0].isupper() or before[-1:] in "\n")
             return line.span(), is_setting or not _is_variable(line[0], link["sign"] or "")
     return _within_line(found, link, name, syntax)
 
@@ -170,22 +188,25 @@ def _takes_argument(found: re.Match[str], word: re.Match[str], opens_setting: bo
     if word[0].startswith(("-", "=")) or word[0].isupper() and word[0].isalpha():
         return False
     ends_line = found.string[word.end() : word.end() + 1] in "\r\n"
+    before = _before(found)
     is_option = found[0].startswith(("--", "-store", "-key"))
-    return is_option or bool(_DIRECTIVE.search(_before(found))) or (opens_setting and ends_line)
+    is_netrc = found[0] == "password" and re.search(r"\bmachine \S+\s+login \S+\s+$", before)
+    return is_option or bool(is_netrc or _DIRECTIVE.search(before)) or (opens_setting and ends_line)
 
 
 def _within_line(
     found: re.Match[str], link: re.Match[str], name: Name, syntax: Syntax
 ) -> tuple[Span, bool] | None:
     """One among other things on a line: in a command, an address, a connection string or code."""
-    word = _BARE_IN_LIST.match(found.string, link.end())
+    word = _BARE_IN_LIST.match(found.string, link.end(), link.end() + _LONGEST_BARE)
     if not word:
         return None
     before, sign, value = _before(found), link["sign"] or "", word[0][:200]
     is_default = before.endswith("${") and sign in (":", ":-", ":=")
     is_joined = sign == "=" and (found[0][0] == "-" or before.endswith((";", "?", "&", '"', "'")))
-    is_exported = sign == "=" and found[0].isupper() and (syntax != "code" or value.islower())
-    if is_default or is_joined or (is_exported and not re.search("[_.]", value)):
+    is_argument = syntax == "code" or found.string.startswith((",", ")"), word.end())
+    is_exported = sign == "=" and (found[0].isupper() or not _is_variable(value, sign))
+    if is_default or is_joined or (is_exported and not is_argument):
         return word.span(), True
     if _EXPRESSION.fullmatch(value) and (syntax == "code" or _is_variable(value, sign)):
         return None

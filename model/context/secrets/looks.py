@@ -29,6 +29,12 @@ _WORDS = re.compile(
     r"(?:[A-Z]?[a-z]{2,}+\d{0,3}+|I[dfns]|To|O[fnr]|By|[A-Z]{2,}+\d{0,3}+|[A-Z]\d\d?+(?![a-z])"
     r"|[A-Za-z]\b|[-_.:/ ])++"
 )
+_NUMBERED = re.compile(r"\d[A-Za-z]++\d++[A-Za-z]++\d")
+# White space, an escape, a pattern, a format, a version, a time or a word in a path or name.
+_NOTATION = re.compile(
+    r"[\s\\]|a-[fz]|A-[FZ]|0-9|%\w\W?%\w|\d[.:]\d+\b|(?:^|[-_./{])(?:[a-z]{3,}|[A-Z]{3,})[-_./}]"
+    r"|^[a-z\d_./-]++$"
+)
 _HEX = re.compile(r"(?=\d*+[a-f])(?=[a-f]*+\d)[0-9a-f]{16}|\d{16}", re.IGNORECASE)
 _UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
 _TECHNICAL = re.compile(
@@ -44,7 +50,8 @@ _DISGUISED = re.compile(r"[A-Za-z][013457][a-z]+[013457][a-z]|[a-z]{2}[03][a-z]{
 _STAND_IN = re.compile(
     r"""
       \$[{(] | \{\{ | \{[\w.\[\]:!]*\} | \#\{ | <% | %\(\w+\) | \.\.\. | … | REDACTED
-    | ^(?: \$(?:[A-Z_][A-Z_\d]*|[a-z_]+\d?|[a-z]+(?:[A-Z][a-z]+)+|env:\w+|\d)(?:[.\[]|->|$)
+    | ^(?: \$(?:[A-Z_][A-Z_\d]*|[a-z]+(?:[A-Z_][a-z]+)+|env:\w+|\d)(?:[.\[/]|$)
+         | \$(?:[a-z]{1,6}|(?:db|new|old|user)?(?:pass|secret|token|api)[a-z]*\d?)(?:[.\[-]|$)
          | %\w+%$ | %[-\d.]*[a-z]$ | <.*>$ | \[[A-Za-z _-]*\]$ | \{[^}]*\}?$ | @\w+@$ | __\w+__$
          | [\^~<>=]+\ ?\d+\.[\d.x*]+ | (?:\.{0,2}|~)/[\w.-]+/ | [a-z+]+:// | (.)\1*$ | \W*$ )
     """,
@@ -54,12 +61,21 @@ _STAND_IN = re.compile(
 
 def is_stand_in(value: str) -> bool:
     """A variable, a template, a mask, a version range, a path or an address: no secret itself."""
-    return bool(_STAND_IN.search(value[:_JUDGED]))
+    return bool(_STAND_IN.search(value[:_JUDGED])) and not is_scrambled(value)
+
+
+def is_scrambled(value: str) -> bool:
+    """Whether it is what a password generator makes of letters, digits and punctuation."""
+    value = value[:_JUDGED]
+    kept = "".join(_CHUNK.findall(value))
+    if len(value) < 10 or len(kept) < 0.6 * len(value) or _NOTATION.search(value):
+        return False
+    return is_random(kept) and not _TECHNICAL.fullmatch(kept) and _roughness(value) >= 0.5
 
 
 def is_random(value: str) -> bool:
     """Whether a value mixes its characters, as opposed to being made of words."""
-    if _WORDS.fullmatch(value):
+    if _WORDS.fullmatch(value) and not _NUMBERED.search(value[:_JUDGED]):
         return False
     letters = any(char.isalpha() for char in value)
     mixed = value not in (value.lower(), value.upper())

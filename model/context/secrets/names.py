@@ -27,7 +27,7 @@ _ABOUT_AFTER = re.compile(
     r"(?:ibute)?|prop(?:erty)?|column|key|env|var(?:iable)?|option|flag|pattern|regexp?|format"
     r"|prefix|suffix|policy|length|len|size|min|max|count|timeout|ttl|algorithm|alg|method|mode"
     r"|scheme|class|encoder|hasher|validator|provider|manager|store|backend|source|command|cmd|query"
-    r"|sql|template|form|input|reset|version|char|location|authentication|[a-z]{3,}ed)s?\b"
+    r"|sql|template|form|input|reset|version|char|stdin|location|authentication|[a-z]{3,}ed)s?\b"
 )
 _ABOUT_BEFORE = re.compile(
     r"\b(?:is|has|use|uses|show|hide|forgot|reset|change|confirm|enter|invalid|wrong|missing"
@@ -95,10 +95,10 @@ def read_name(identifier: str) -> Name | None:
     text = " ".join(words)
     own = len(text) - len(" ".join(_words(identifier.rpartition(".")[2])))
     chosen = [match for match in _CHOSEN.finditer(text) if match.end() > own]
-    if identifier in ("PASS", "PW") or (chosen and not _STEP.search(text)):
-        before, after = (
-            (text[own : chosen[-1].start()], text[chosen[-1].end() :]) if chosen else ("", "")
-        )
+    if text in ("pass", "pw"):
+        return Name(words, is_password=True, is_open=not identifier.isupper())
+    if chosen and not _STEP.search(text):
+        before, after = text[own : chosen[-1].start()], text[chosen[-1].end() :]
         is_about = _ABOUT_AFTER.search(after) or _ABOUT_BEFORE.search(before)
         return Name(words, is_password=not is_about, is_open=bool(after or is_about))
     if issued := [match for match in _ISSUED.finditer(text) if match.end() > own]:

@@ -13,11 +13,18 @@ from patchexplainer.model.context.redaction import clean_file, syntax_of
 from patchexplainer.model.context.secrets import hide
 from patchexplainer.model.context.secrets.assignments import assigned_spans
 from patchexplainer.model.context.secrets.echoes import without_values
-from patchexplainer.model.context.secrets.looks import REDACTED, REDACTED_NEW, VALUE, could_be_key
+from patchexplainer.model.context.secrets.looks import (
+    REDACTED,
+    REDACTED_NEW,
+    VALUE,
+    could_be_key,
+    is_scrambled,
+)
 from patchexplainer.model.context.secrets.shapes import shaped_spans
 from patchexplainer.model.records import Context, Fact, FileContext
 
 _LITERAL = re.compile(r""""[^"\n]*+"|'[^'\n]*+'|`[^`\n]*+`|(?:#|//).*""")
+_QUOTED = re.compile(r"""(["'])([^\s"']{10,}+)\1""")
 _LONG_NUMBER = re.compile(r"(?i)(?:0x)?[0-9a-f]{32,}")
 _FRAGMENT = re.compile(r"[A-Za-z0-9]{8,}")
 
@@ -69,6 +76,7 @@ def _possible_keys(file: FileContext) -> Iterator[str]:
     yield from filter(could_be_key, set(VALUE.findall(values)))
     yield from filter(_LONG_NUMBER.fullmatch, VALUE.findall(text) if syntax == "code" else ())
     if file.role != "lock":
+        yield from filter(is_scrambled, {value[2] for value in _QUOTED.finditer(text)})
         yield from (text[start:end] for start, end in assigned_spans(text, syntax, cautious=True))
 
 
@@ -82,4 +90,5 @@ def _fact_without(fact: Fact, keys: frozenset[str]) -> Fact:
 
 def _hidden(text: str, keys: frozenset[str], path: str) -> str:
     named = assigned_spans(text, syntax_of(path), cautious=True)
-    return without_values(hide(text, named), keys)
+    quoted = (value.span(2) for value in _QUOTED.finditer(text) if value[2] in keys)
+    return without_values(hide(text, [*named, *quoted]), keys)

@@ -3,7 +3,13 @@
 import re
 from collections.abc import Iterator
 
-from patchexplainer.model.context.secrets.looks import Span, is_generated, is_random, is_stand_in
+from patchexplainer.model.context.secrets.looks import (
+    Span,
+    could_be_key,
+    is_generated,
+    is_random,
+    is_stand_in,
+)
 
 _SHAPES = (
     r"gh[pousr]_[A-Za-z0-9]{20,}+(?:[_.-][A-Za-z0-9]++)*+",
@@ -31,7 +37,9 @@ _WEBHOOK = re.compile(
     r"(hooks\.slack\.com/(?:services|workflows)/|discord(?:app)?\.com/api/webhooks/)[\w/-]{20,}+"
 )
 _URL_USER = re.compile(r"://([^\s/:@'\"<>]{0,200}+)(?::([^\s/'\"<>]{1,400}))?@")
-_AUTHORIZATION = re.compile(r"\b(Bearer|Basic|[Tt]oken) ([\w+/.~=-]{16,}+)", re.ASCII)
+_AUTHORIZATION = re.compile(
+    r"(Authorization\W{1,6})?\b(?:Bearer|Basic|[Tt]oken) ([\w+/.~=-]{16,}+)", re.ASCII
+)
 
 _RUN = re.compile(r"(?<![\\\w+/-])(?:[-+]|//)?+([\w+/-]{16,}+={0,2})", re.ASCII)
 _PIECE = re.compile(r"[^-_/]++")
@@ -43,7 +51,10 @@ def shaped_spans(text: str) -> Iterator[Span]:
     tokens = dict(match.span() for match in _TOKEN.finditer(text))
     yield from tokens.items()
     yield from ((match.end(1), match.end()) for match in _WEBHOOK.finditer(text))
-    yield from (match.span(2) for match in _AUTHORIZATION.finditer(text) if is_random(match[2]))
+    for match in _AUTHORIZATION.finditer(text):
+        # Outside a header, the word after "Basic" or "token" is mostly a name from the code.
+        if could_be_key(match[2]) or (match[1] and is_random(match[2])):
+            yield match.span(2)
     for match in _URL_USER.finditer(text):
         user, password = match[1], match[2]
         if len(user) >= 16 and is_random(user) and not is_stand_in(user):
