@@ -86,7 +86,7 @@ def small_dora(folder):
 async def test_a_variant_behind_a_dead_endpoint_writes_what_it_writes_alone(tmp_path, capfd):
     folder = small_dora(small_adapter(tmp_path / "dora"))
     snapshot = Snapshot(read_diff(DIFF))
-    model = ModelProcess(ModelChoice("any", folder, f"http://127.0.0.1:{free_port()}/v1"))
+    model = ModelProcess(ModelChoice("any", endpoint=f"http://127.0.0.1:{free_port()}/v1"))
     task = asyncio.create_task(model.run())
     try:
         shipped, served = [
