@@ -14,12 +14,14 @@ from pathlib import Path
 
 from dotenv import dotenv_values
 
+from patchexplainer.model.context.languages import language_of
 from patchexplainer.model.errors import SettingsError
 from patchexplainer.model.git.tracked import tracking
 
 PREFIX = "PATCHEXPLAINER_"
 FILE_VARIABLE = f"{PREFIX}ENV_FILE"
 _MENTION = re.compile(r"^[^#\n]*PATCH.?EXP", re.IGNORECASE | re.MULTILINE)  # even if misspelt
+_PROJECT_FILE = re.compile(r"(?i)\.git|readme|licen[cs]e|copying|makefile|(?:src|lib|docs?)$")
 _MAX_BYTES = 1_000_000
 # These choose no server, model, folder or database. A new setting is taken to choose one.
 _HARMLESS = re.compile(rf"{PREFIX}(APP_ID|PRIVATE_KEY|WEBHOOK_SECRET|\w+_SECONDS)", re.IGNORECASE)
@@ -38,6 +40,8 @@ def objection(file: Path) -> str:
     if "tracked" in known.values():
         return f"it comes from a git repository; if you trust it, set {FILE_VARIABLE}={file}"
     if known[target] == "untracked" or not target.is_file() or _is_private(target):
+        return ""
+    if not _is_a_project(target.parent):
         return ""
     names = [name for name in read_variables(target) if name.upper().startswith(PREFIX)]
     if all(map(_HARMLESS.fullmatch, names)):
@@ -73,6 +77,13 @@ def _warn_once(message: str) -> None:
 def _mentions_settings(file: Path) -> bool:
     """Most such files are another program's, which we neither parse nor remark on."""
     return file.is_file() and bool(_MENTION.search(_text(file)))
+
+
+def _is_a_project(folder: Path) -> bool:
+    """Whether it holds code or a project's usual files, unlike a folder made for settings."""
+    return any(
+        _PROJECT_FILE.match(each.name) or language_of(each.name) for each in folder.iterdir()
+    )
 
 
 def _is_private(file: Path) -> bool:

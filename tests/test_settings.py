@@ -36,6 +36,7 @@ def _usual_user(repo, monkeypatch):
 def download(folder):
     folder.mkdir()
     (folder / ".env").write_text(LINES)
+    (folder / "main.py").write_text("A = 1\n")
     return folder
 
 
@@ -100,6 +101,14 @@ def test_a_file_that_came_with_a_repository_chooses_nothing(repo, how, monkeypat
     with pytest.raises(SettingsError, match="another folder"):
         require_room(folder / ".env")
     monkeypatch.setenv("PATCHEXPLAINER_ENV_FILE", str(folder / ".env"))
+    assert load_settings().endpoint == CHOICES["endpoint"]
+
+
+def test_a_file_in_a_folder_made_for_it_is_the_users_own(tmp_path, monkeypatch):
+    (folder := tmp_path / "bot").mkdir()
+    (folder / ".env").write_text(LINES)
+    (folder / "app.pem").write_text("a key")
+    monkeypatch.chdir(folder)
     assert load_settings().endpoint == CHOICES["endpoint"]
 
 
