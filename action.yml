@@ -17,6 +17,9 @@ inputs:
   endpoint-key:
     description: The endpoint's key.
     default: ""
+  writer:
+    description: Who writes the description; auto, model or parser.
+    default: ""
   torch-index:
     description: PyTorch's CPU package index, which saves downloading its CUDA libraries.
     default: ""
@@ -63,5 +66,6 @@ runs:
         HF_HOME: ${{ runner.temp }}/patchexplainer/models
         PATCHEXPLAINER_MODEL: ${{ inputs.model }}
         PATCHEXPLAINER_ENDPOINT: ${{ inputs.endpoint }}
+        PATCHEXPLAINER_WRITER: ${{ inputs.writer }}
         PATCHEXPLAINER_ENDPOINT_KEY: ${{ inputs.endpoint-key }}
       run: patchexplainer/venv/bin/patchexplainer action

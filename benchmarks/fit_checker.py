@@ -22,7 +22,7 @@ from patchexplainer.model.backends.protocol import Candidate
 from patchexplainer.model.data.mine import example_at
 from patchexplainer.model.git.repository import Repository
 from patchexplainer.model.titles.checker import WEIGHTS, Weights, drafts, worth
-from patchexplainer.model.titles.evidence import gather
+from patchexplainer.model.titles.evidence import Evidence
 from patchexplainer.model.titles.parts import split_title
 from patchexplainer.model.titles.signals import signals
 
@@ -36,7 +36,7 @@ def read_changes(labels: Path, clones: Path) -> Iterator[tuple[str, Change]]:
     for name, own in groupby(rows, lambda row: row["repository"]):
         with Repository(clones / name) as repository:
             for row in own:
-                evidence = gather(example_at(repository, row["commit"], "commit").context)
+                evidence = Evidence(example_at(repository, row["commit"], "commit").context)
                 candidates = [Candidate(*each) for each in row["candidates"]]
                 rivals = [split_title(each.text)[1] for each in candidates]
                 known = [d for d in drafts(candidates, evidence) if d.text in row["labels"]]

@@ -14,8 +14,8 @@ import click
 import psutil
 
 from benchmarks.receiver import host_pulls
-from tests.app.endpoint import model_endpoint
 from tests.app.processes import Server
+from tests.chat.server import chat_server
 from tests.github.standin import StandIn
 
 
@@ -26,7 +26,7 @@ def main(jobs, real_model):
     with (
         tempfile.TemporaryDirectory() as folder,
         StandIn(strict=False) as hub,
-        model_endpoint() as endpoint,
+        chat_server() as endpoint,
     ):
         pulls = host_pulls(hub, Path(folder), jobs)
         settings = {} if real_model else endpoint.settings

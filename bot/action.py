@@ -15,13 +15,12 @@ from patchexplainer.bot.github.errors import Refused, Unavailable
 from patchexplainer.bot.github.history import HistoryCache
 from patchexplainer.bot.github.pull import Pull, read_pull
 from patchexplainer.bot.github.snapshot import read_snapshot
-from patchexplainer.bot.options import Options
 from patchexplainer.bot.review import Overtaken, Visit
 from patchexplainer.bot.settings import Settings
 from patchexplainer.bot.state import State
 from patchexplainer.model.context.build import build_context
 from patchexplainer.model.errors import InputError, SettingsError
-from patchexplainer.model.records import Snapshot, Suggestion
+from patchexplainer.model.records import Preferences, Snapshot, Suggestion
 from patchexplainer.model.suggest import Suggester
 
 TRIES = 4
@@ -63,10 +62,10 @@ async def _attempt(github: GitHub, ref: PullRef, state: State, adviser: Adviser)
 
 
 async def _suggest(
-    suggester: Suggester, pull: Pull, snapshot: Snapshot, options: Options
+    suggester: Suggester, pull: Pull, snapshot: Snapshot, preferences: Preferences
 ) -> Suggestion:
     context = build_context(snapshot)
-    return await asyncio.to_thread(suggester.suggest, context, convention=options.convention)
+    return await asyncio.to_thread(suggester.suggest, context, preferences=preferences)
 
 
 async def _keep_nothing() -> None:

@@ -1,10 +1,13 @@
 """The Markdown of the bot's one comment."""
 
+import hashlib
 import re
 from collections.abc import Iterable
+from itertools import zip_longest
+from posixpath import basename
 
 from patchexplainer.model.description import safe
-from patchexplainer.model.records import Suggestion
+from patchexplainer.model.records import Description, Lines, Suggestion
 
 MARKER = "<!-- patchexplainer:comment -->"
 
@@ -14,11 +17,23 @@ _LONGEST_LINE = 400
 _MOST_SOURCES = 8
 _MOST_LISTED = 100
 
+# The markup that a description's writers put around inert text.
+_LAYOUT = re.compile(
+    r"#{1,6} |<details><summary>[\w '/-]+</summary>$|</details>$"
+    r"|(?:(?:  )?- )?(?:\*\*[\w '/-]+:\*\* )?"
+)
 _PERSON = re.compile(r"(?<!\w)@(?=[A-Za-z0-9-]++(?!/))")
 
 
-def render(suggestion: Suggestion, *, title: bool, description: bool, commands: bool = True) -> str:
-    """The comment that offers the chosen parts of a suggestion."""
+def render(
+    suggestion: Suggestion,
+    *,
+    title: bool,
+    description: bool,
+    commands: bool = True,
+    files_url: str = "",
+) -> str:
+    """The comment that offers the chosen parts of a suggestion, with links into `files_url`."""
     description = description and bool(suggestion.description.text.strip())
     if not (title or description):
         return render_note("Nothing to add to this title and description.")
@@ -26,7 +41,7 @@ def render(suggestion: Suggestion, *, title: bool, description: bool, commands: 
     if title:
         parts.append(_title(suggestion))
     if description:
-        parts += ["**Suggested description**", _quote(suggestion.description.text)]
+        parts += ["**Suggested description**", _quote(suggestion.description, files_url)]
         if suggestion.description.lacks_reason:
             parts.append("Why is this change needed? A sentence from you would help reviewers.")
     if commands:
@@ -57,18 +72,36 @@ def _title(suggestion: Suggestion) -> str:
     return f"{heading}\n\n{fence}\n{title}\n{fence}"
 
 
-def _quote(description: str) -> str:
-    lines = description.strip().split("\n")
-    if len(description) > _LONGEST_DESCRIPTION:
+def _quote(description: Description, files_url: str) -> str:
+    rows = zip_longest(description.text.strip().split("\n")[:200], description.rests_on[:200])
+    quoted, room = [], _LONGEST_DESCRIPTION
+    for line, places in rows:
+        links = _links(places or (), files_url)
         # Whole lines only: a cut inside one could open a code span.
-        lines = [*description[:_LONGEST_DESCRIPTION].split("\n")[:-1][:200], "", "…"]
-    return "\n".join(f"> {_quiet(line)}".rstrip() for line in lines)
+        if (room := room - len(line or "") - len(links)) < 0:
+            break
+        quoted.append(_quiet(line or "") + links)
+    if len(quoted) <= description.text.strip().count("\n"):
+        is_open = sum(line.startswith("<details>") - (line == safe.DETAILS_END) for line in quoted)
+        quoted += ["", *[safe.DETAILS_END, ""] * is_open, "…"]
+    return "\n".join(f"> {line}".rstrip() for line in quoted)
 
 
 def _quiet(line: str) -> str:
     """Disarm the closing references, which are live only once the description is applied."""
-    bullet = "- " if line.startswith("- ") else ""
-    return bullet + _line(line.removeprefix(bullet), _LONGEST_DESCRIPTION)
+    layout = found[0] if (found := _LAYOUT.match(line)) else ""
+    return layout + _line(line.removeprefix(layout), _LONGEST_DESCRIPTION)
+
+
+def _links(places: Iterable[Lines], files_url: str) -> str:
+    """To the lines in the pull request's own diff, where GitHub names a file by its path's hash."""
+    links = []
+    for place in places if files_url else ():
+        side, digest = "L" if place.old else "R", hashlib.sha256(place.path.encode()).hexdigest()
+        rows = f"{side}{place.first}" + f"-{side}{place.last}" * (place.last > place.first)
+        name = safe.code(f"{basename(place.path)[:60]}:{place.first}")
+        links.append(f"[{name}]({files_url}#diff-{digest}{rows})")
+    return f" <sub>{' '.join(links)}</sub>" if links else ""
 
 
 def _line(text: str, longest: int = _LONGEST_LINE) -> str:

@@ -10,7 +10,7 @@ from patchexplainer.bot.logs import log
 from patchexplainer.bot.options import PATH, Options, OptionsError, read_options
 from patchexplainer.bot.review import Visit
 from patchexplainer.bot.state import Advice, State
-from patchexplainer.model.records import Snapshot, Suggestion
+from patchexplainer.model.records import Preferences, Snapshot, Suggestion
 
 REMEMBERED_TITLES = 20
 
@@ -20,7 +20,7 @@ class Adviser:
     """How a suggestion is made: the App and the Action differ only in these."""
 
     read: Callable[[Pull], Awaitable[Snapshot]]
-    suggest: Callable[[Pull, Snapshot, Options], Awaitable[Suggestion]]
+    suggest: Callable[[Pull, Snapshot, Preferences], Awaitable[Suggestion]]
     commands: bool = True
 
 
@@ -70,7 +70,7 @@ async def compose(visit: Visit, adviser: Adviser) -> Answer:
         note = f"{state.notice} {_closing_line(pull, state)}".strip()
         return Answer(render_note(note), state.insist)
     parts = {"title": bool(offer.title), "description": bool(offer.description)}
-    text = render(suggestion, **parts, commands=adviser.commands)
+    text = render(suggestion, **parts, commands=adviser.commands, files_url=f"{pull.url}/files")
     if state.notice:
         text = render_note(state.notice) + text.removeprefix(f"{MARKER}\n")
     return Answer(text, True, offer)
@@ -99,7 +99,7 @@ async def deliver(visit: Visit, answer: Answer) -> None:
 async def _advise(pull: Pull, options: Options, state: State, adviser: Adviser) -> Advice:
     snapshot, suggestion = await adviser.read(policy.as_written(pull, state)), None
     if snapshot.files and (state.asked or not policy.only_ignored_paths(snapshot.files, options)):
-        suggestion = await adviser.suggest(pull, snapshot, options)
+        suggestion = await adviser.suggest(pull, snapshot, policy.preferences(pull, options, state))
     advice, earlier = Advice(policy.basis(pull, state), suggestion, state.insist), state.advice
     # A command that was given before an edit is refused, even if the suggestion stays the same.
     is_edited = state.wording not in ("", policy.wording(pull))

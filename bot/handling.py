@@ -24,7 +24,6 @@ from patchexplainer.bot.inference import ModelProcess
 from patchexplainer.bot.logs import log, summarise
 from patchexplainer.bot.membership import Evicted, Membership
 from patchexplainer.bot.obey import allowed, obey
-from patchexplainer.bot.options import Options
 from patchexplainer.bot.review import Overtaken, Visit
 from patchexplainer.bot.serving import adapter_for
 from patchexplainer.bot.settings import Settings
@@ -35,7 +34,7 @@ from patchexplainer.bot.store.installations import Installations
 from patchexplainer.bot.store.pulls import Pulls
 from patchexplainer.model.adapters import Adapters
 from patchexplainer.model.errors import OutageError
-from patchexplainer.model.records import Snapshot, Suggestion
+from patchexplainer.model.records import Preferences, Snapshot, Suggestion
 
 GAVE_UP = "Could not make a suggestion for the latest changes. `/explain` tries again."
 
@@ -163,12 +162,14 @@ class Handler:
         await asyncio.to_thread(self._membership.beat)
         await asyncio.to_thread(self._pulls.save, installation, ref, state)
 
-    async def _suggest(self, pull: Pull, snapshot: Snapshot, options: Options) -> Suggestion:
+    async def _suggest(
+        self, pull: Pull, snapshot: Snapshot, preferences: Preferences
+    ) -> Suggestion:
         choose = partial(adapter_for, self._settings, pull.owner, private=pull.private)
         return await self._model.suggest(
             snapshot,
             adapter=await asyncio.to_thread(choose),
-            convention=options.convention,
+            preferences=preferences,
         )
 
     @asynccontextmanager

@@ -29,7 +29,8 @@ class _Model:
             if not choices.get("adapter"):
                 raise
             # The adapter was at fault if the same change succeeds without it.
-            suggestion = self._suggester.suggest(context, **choices | {"adapter": None})
+            others = {name: value for name, value in choices.items() if name != "adapter"}
+            suggestion = self._suggester.suggest(context, **others)
             about = {"adapter": choices["adapter"], "error": summarise(error)}
             log.warning("adapter set aside", extra=about)
             return suggestion

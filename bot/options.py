@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, TypeVar
 
 import yaml
 from pathspec import GitIgnoreSpec
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, ValidationError
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from patchexplainer.model.description.safe import one_line
 from patchexplainer.model.errors import SettingsError
@@ -78,6 +78,8 @@ class Options(_Section):
     description: bool = True
     drafts: bool = False
     convention: _AnyCase[Annotated[str, AfterValidator(_convention)]] | None = None
+    language: Annotated[str, Field(max_length=60), AfterValidator(one_line)] = ""
+    instructions: str = Field(default="", max_length=4_000)
     ignore: Ignore = Ignore()
 
 

@@ -18,7 +18,7 @@ from patchexplainer.model.description.body import (
     with_seals,
     without_ours,
 )
-from patchexplainer.model.records import FileChange
+from patchexplainer.model.records import FileChange, Preferences
 
 
 @dataclass(frozen=True, slots=True)
@@ -106,6 +106,15 @@ def only_ignored_paths(files: Sequence[FileChange], options: Options) -> bool:
     spec = GitIgnoreSpec.from_lines(options.ignore.paths)
     paths = (path for file in files for path in (file.path, file.old_path) if path)
     return all(spec.match_file(path) for path in paths)
+
+
+def preferences(pull: Pull, options: Options, state: State) -> Preferences:
+    """A description is asked for only where `offer` could come to show it."""
+    chosen = Preferences(options.convention, options.instructions, options.language)
+    if not options.description:
+        return replace(chosen, describe="never")
+    wanted = state.insist or options.when == "always" or "description" in applied_parts(pull, state)
+    return chosen if wanted else replace(chosen, describe="if_lacking")
 
 
 def offer(pull: Pull, options: Options, state: State) -> Offer:

@@ -13,9 +13,10 @@ from pydantic_settings import BaseSettings, SettingsConfigDict
 from patchexplainer.bot.env_file import PREFIX as PREFIX
 from patchexplainer.bot.env_file import env_file, own_variables
 from patchexplainer.bot.misspelt import refuse_misspelt
-from patchexplainer.model.choice import ModelChoice
+from patchexplainer.model.choice import ENDPOINT_TIMEOUT, ModelChoice, Writer
 from patchexplainer.model.errors import SettingsError
 
+MODEL_OPTIONS = ("model", "adapter", "endpoint", "writer")
 _HOSTED = re.compile(r"(?:api\.|www\.)?(github\.com|[\w-]+\.ghe\.com)")
 
 
@@ -35,6 +36,9 @@ class Settings(BaseSettings):
     adapter: Path | None = None
     endpoint: str | None = None
     endpoint_key: SecretStr | None = None
+    endpoint_window: int | None = Field(default=None, ge=2_000)
+    endpoint_timeout: float = Field(default=ENDPOINT_TIMEOUT, gt=0, le=1_200)
+    writer: Writer = "auto"
 
     app_id: str | None = None
     private_key: SecretStr | None = None  # PEM text or a path
@@ -71,7 +75,16 @@ class Settings(BaseSettings):
     @property
     def choice(self) -> ModelChoice:
         key = self.endpoint_key.get_secret_value() if self.endpoint_key else None
-        return ModelChoice(self.model, self.adapter, self.endpoint, key)
+        return ModelChoice(
+            self.model,
+            self.adapter,
+            self.endpoint,
+            key,
+            writer=self.writer,
+            endpoint_window=self.endpoint_window,
+            endpoint_timeout=self.endpoint_timeout,
+            home=self.home,
+        )
 
     def require(self, name: str) -> str:
         """The value of a setting that the App cannot run without."""
@@ -100,8 +113,7 @@ class Settings(BaseSettings):
 
 def choice_overrides(choice: ModelChoice) -> dict[str, Any]:
     """The settings that the command line's model options stand for."""
-    values = {"model": choice.model, "adapter": choice.adapter, "endpoint": choice.endpoint}
-    return {name: str(value) for name, value in values.items() if value}
+    return {name: str(value) for name in MODEL_OPTIONS if (value := getattr(choice, name))}
 
 
 def load_settings(*, use_file: bool = True, **overrides: Any) -> Settings:

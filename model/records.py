@@ -98,6 +98,7 @@ class PastChange:
 
     title: str
     author: str
+    body: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -167,6 +168,7 @@ class History:
     author: tuple[str, ...] = ()
     files: tuple[str, ...] = ()
     recent: tuple[str, ...] = ()  # the whole repository's, for its house style
+    descriptions: tuple[str, ...] = ()  # a few merged descriptions, likewise
 
 
 @dataclass(frozen=True, slots=True)
@@ -182,6 +184,35 @@ class Context:
 
 
 @dataclass(frozen=True, slots=True)
+class Preferences:
+    """What a repository's options ask of a suggestion."""
+
+    convention: str | None = None  # the title's form, in place of the one that history shows
+    instructions: str = ""  # for a chat model
+    language: str = ""  # likewise; by default, that of the repository's titles
+    # When a description would be shown, and so is worth a chat model's time.
+    describe: Literal["always", "if_lacking", "never"] = "always"
+
+
+@dataclass(frozen=True, slots=True)
+class Lines:
+    """A range of changed lines."""
+
+    path: str
+    first: int
+    last: int
+    old: bool = False  # numbered as in the old file, because they are removed
+
+
+@dataclass(frozen=True, slots=True)
+class Dropped:
+    """A model's sentence that was not used."""
+
+    sentence: str
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
 class Description:
     """A suggested description, as Markdown that is safe to post."""
 
@@ -189,6 +220,8 @@ class Description:
     improves: bool = True  # False when the author's own body already does the job
     lacks_reason: bool = False  # the author gave no reason, so the comment asks for one
     based_on: tuple[str, ...] = ()
+    source: Literal["parser", "model"] = "parser"
+    rests_on: tuple[tuple[Lines, ...], ...] = ()  # for each line of a model's text
 
 
 @dataclass(frozen=True, slots=True)
@@ -200,3 +233,4 @@ class Suggestion:
     description: Description
     based_on: tuple[str, ...] = ()
     left_out: tuple[str, ...] = ()
+    dropped: tuple[Dropped, ...] = ()

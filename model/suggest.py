@@ -1,86 +1,142 @@
-"""From a Context to its Suggestion: the one path that every interface takes."""
+"""From a Context to its Suggestion, by the best writer at hand. Every interface takes this path."""
 
 import logging
-from collections.abc import Iterable, Iterator, Sequence
+import threading
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
-from patchexplainer.model.backends.endpoint import EndpointBackend
-from patchexplainer.model.backends.protocol import Backend, Candidate
-from patchexplainer.model.backends.shared import Question
+from patchexplainer.model.backends.chat import ChatError, ChatModel
+from patchexplainer.model.backends.download import model_folder
+from patchexplainer.model.backends.load import is_chat_model
+from patchexplainer.model.backends.protocol import Backend
 from patchexplainer.model.choice import ModelChoice
 from patchexplainer.model.errors import ModelError, OutageError
-from patchexplainer.model.records import Context, Suggestion
+from patchexplainer.model.records import Context, Preferences, Suggestion
 from patchexplainer.model.writers.builtin import BuiltinWriter
+from patchexplainer.model.writers.chat.asking import SIDE_BY_SIDE
+from patchexplainer.model.writers.chat.writer import ChatWriter
 
-_FELL_BACK = "the built-in model, because the configured endpoint did not answer"
+_Result = TypeVar("_Result")
+_NO_PREFERENCES = Preferences()
 
 logger = logging.getLogger(__name__)
 
 
 class Suggester:
-    """Holds one model, loaded on first use. Any number of threads may call it at once."""
+    """Holds the chosen model, loaded on first use. Any number of threads may call it at once."""
 
     def __init__(self, choice: ModelChoice | None = None) -> None:
         self._choice = choice = choice or ModelChoice()
         # With an endpoint, `model` is the server's, and the local model is only the fallback.
         self._builtin = BuiltinWriter(None if choice.endpoint else choice.model, choice.adapter)
-        self._writer = _EndpointWriter(choice) if choice.endpoint else self._builtin
+        self._stand_in = self._builtin if choice.endpoint else BuiltinWriter()
+        self._chat: ChatWriter | None = None
+        self._loading = threading.Lock()
+        self._last_failure = ""
 
-    def load(self) -> Backend:
-        return self._writer.load()
+    def load(self) -> Backend | ChatModel:
+        """Load the model now, which shows mistakes in the settings. A server may still be down."""
+        if not (chat := self.chat_writer()):
+            return self._builtin.load()
+        with suppress(ChatError):
+            chat.model.name()
+        return chat.model
+
+    def chat_writer(self, adapter: Path | None = None) -> ChatWriter | None:
+        """The writer for a server, or for an instruction-tuned model that has no adapter."""
+        choice = self._choice
+        if not choice.endpoint and (adapter or choice.adapter or not choice.model):
+            return None
+        with self._loading:
+            if self._chat is None and (model := _chat_model(choice)):
+                self._chat = ChatWriter(model, choice)
+        return self._chat
 
     def suggest(
-        self, context: Context, *, adapter: Path | None = None, convention: str | None = None
+        self,
+        context: Context,
+        *,
+        adapter: Path | None = None,
+        preferences: Preferences = _NO_PREFERENCES,
     ) -> Suggestion:
-        return next(self.suggest_many([context], adapter=adapter, convention=convention))
+        if not (chat := self.chat_writer(adapter)):
+            return next(self.suggest_many([context], adapter=adapter, preferences=preferences))
+        try:
+            return chat.suggest(context, preferences)
+        except ChatError as error:
+            if not self._choice.fallback:
+                raise
+            return self._fall_back(str(error), context, adapter, preferences)
 
     def suggest_many(
         self,
         contexts: Iterable[Context],
         *,
         adapter: Path | None = None,
-        convention: str | None = None,
+        preferences: Preferences = _NO_PREFERENCES,
     ) -> Iterator[Suggestion]:
-        """Suggestions in order, computed in batches."""
-        if self._choice.endpoint and self._choice.fallback:
-            return (self._with_fallback(context, adapter, convention) for context in contexts)
-        return self._writer.suggest_many(contexts, adapter=adapter, convention=convention)
+        """Suggestions in order, computed in batches or side by side."""
+        if self.chat_writer(adapter):
+            suggest = partial(self.suggest, adapter=adapter, preferences=preferences)
+            return _side_by_side(suggest, contexts)
+        convention = preferences.convention
+        return self._builtin.suggest_many(contexts, adapter=adapter, convention=convention)
 
     def draft_many(
         self, contexts: Iterable[Context], *, adapter: Path | None = None
     ) -> Iterator[str]:
         """The model's own greedy titles, unchecked. They are for measuring a model."""
-        return self._writer.draft_many(contexts, adapter=adapter)
+        if chat := self.chat_writer(adapter):
+            return _side_by_side(chat.draft, contexts)
+        return self._builtin.draft_many(contexts, adapter=adapter)
 
-    def _with_fallback(
-        self, context: Context, adapter: Path | None, convention: str | None
+    def _fall_back(
+        self, failure: str, context: Context, adapter: Path | None, preferences: Preferences
     ) -> Suggestion:
+        if failure != self._last_failure:
+            self._last_failure = failure
+            logger.warning("Using the built-in model, because %s.", failure)
         try:
-            return next(self._writer.suggest_many([context], convention=convention))
+            [made] = self._stand_in.suggest_many(
+                [context], adapter=adapter, convention=preferences.convention
+            )
         except ModelError as error:
-            failure = str(error)
-        logger.warning("Using the built-in model, because %s.", failure)
-        try:
-            [made] = self._builtin.suggest_many([context], adapter=adapter, convention=convention)
-        except ModelError as error:
-            raise OutageError(f"{failure}; so did the built-in model: {error}") from error
-        return replace(made, based_on=(*made.based_on, _FELL_BACK))
+            raise OutageError(f"{failure}, and the built-in model failed too: {error}") from error
+        # The server's own message is for the admin, and a review is public.
+        chosen = "endpoint" if self._choice.endpoint else "model"
+        note = f"the built-in model, because the configured {chosen} did not answer"
+        return replace(made, based_on=(*made.based_on, note))
 
 
-class _EndpointWriter(BuiltinWriter):
-    """The same steps, with a server drafting the titles."""
+def _chat_model(choice: ModelChoice) -> ChatModel | None:
+    """The client and torch take long to import, so each waits until it is needed."""
+    if choice.endpoint:
+        from patchexplainer.model.backends.endpoint import Endpoint
 
-    def __init__(self, choice: ModelChoice) -> None:
-        super().__init__()
-        self._endpoint = EndpointBackend(choice, None)
+        return Endpoint(choice)
+    if choice.model and is_chat_model(folder := model_folder(choice.model)):
+        from patchexplainer.model.backends.local_chat import LocalChat
 
-    def load(self) -> Backend:
-        return self._endpoint
+        return LocalChat(choice.model, folder)
+    return None
 
-    def _titles(self, questions: Sequence[Question], adapter: Path | None) -> list[list[Candidate]]:
-        contexts, counts = zip(*questions, strict=True)
-        return self._endpoint.read(contexts, adapter).titles(counts)
 
-    def _batch_size(self, adapter: Path | None) -> int:
-        return 1
+def _side_by_side(
+    work: Callable[[Context], _Result], contexts: Iterable[Context]
+) -> Iterator[_Result]:
+    """In order, reading only a few contexts ahead."""
+    pool, running = ThreadPoolExecutor(SIDE_BY_SIDE), deque[Future[_Result]]()
+    try:
+        for context in contexts:
+            running.append(pool.submit(work, context))
+            if len(running) == SIDE_BY_SIDE:
+                yield running.popleft().result()
+        yield from (future.result() for future in running)
+    finally:
+        pool.shutdown(wait=False)

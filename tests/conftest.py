@@ -5,6 +5,7 @@ from hypothesis import HealthCheck, settings
 
 from patchexplainer.model.backends.download import model_folder
 from patchexplainer.model.choice import DEFAULT_MODEL
+from tests.chat.server import chat_server
 from tests.github.fixtures import hub  # noqa: F401
 from tests.repos import Repo
 
@@ -27,6 +28,12 @@ def _own_home(tmp_path_factory, monkeypatch):
 @pytest.fixture
 def repo(tmp_path):
     return Repo(tmp_path / "repo")
+
+
+@pytest.fixture
+def endpoint():
+    with chat_server() as server:
+        yield server
 
 
 @pytest.fixture(scope="session")

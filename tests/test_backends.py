@@ -9,7 +9,6 @@ from peft import LoraConfig, PeftModel, get_peft_model
 from transformers import AutoModelForCausalLM
 
 from patchexplainer.model.backends import fast, hf
-from patchexplainer.model.backends.chat import read_reply
 from patchexplainer.model.backends.download import model_folder
 from patchexplainer.model.backends.hf import TransformersBackend
 from patchexplainer.model.choice import DEFAULT_MODEL, SHIPPED_ADAPTER, ModelChoice
@@ -106,20 +105,7 @@ def test_a_damaged_adapter_is_named(tiny_model, adapters, tmp_path):
         Suggester(ModelChoice(str(tiny_model), damaged)).suggest(change())
 
 
-@pytest.mark.parametrize("model", ["HuggingFaceTB/SmolLM2-135M-Instruct", "google-t5/t5-small"])
-def test_other_models_pass_through_the_same_checks(model):
+def test_a_sequence_to_sequence_model_passes_through_the_same_checks():
+    model = "google-t5/t5-small"
     suggestion = Suggester(ModelChoice(model)).suggest(change(commits=["Evict expired entries"]))
     assert (suggestion.title, suggestion.title_source) == ("Evict expired entries", "words")
-
-
-@pytest.mark.parametrize(
-    "reply",
-    [
-        "Add `x` to `y`",
-        '"Add `x` to `y`"\n\nThis title says what changed.',
-        "Here is a title:\n```\nAdd `x` to `y`\n```",
-        "<think>Short.</think>\n**Title:** Add `x` to `y`",
-    ],
-)
-def test_a_chat_reply_is_unwrapped(reply):
-    assert read_reply(reply) == "Add `x` to `y`"

@@ -31,7 +31,8 @@ def project(repo):
 def test_the_last_commit_gets_a_title_in_house_style_and_its_reason(project):
     result = run_cli("describe", "--json", cwd=project.path)
     found = json.loads(result.stdout)
-    assert list(found) == ["title", "title_source", "description", "comment", "range"]
+    assert list(found)[:5] == ["title", "title_source", "description", "comment", "range"]
+    assert (found["description_source"], found["dropped"]) == ("parser", [])
     assert found["title"].endswith("(store): add eviction of expired entries")
     assert found["title_source"] == "words"
     assert "grows until a restart" in found["description"]

@@ -1,6 +1,4 @@
 import json
-import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 from click.testing import CliRunner
@@ -11,6 +9,8 @@ from patchexplainer.model.data.dataset import read_examples
 from patchexplainer.model.errors import InputError, ModelError
 from patchexplainer.model.evaluation.comparison import compare_adapters
 from patchexplainer.model.suggest import Suggester
+from patchexplainer.model.writers.chat.asking import SIDE_BY_SIDE
+from tests.chat.server import refusal
 from tests.replayed import WORDS, build_history
 from tests.repos import run_cli
 
@@ -23,26 +23,11 @@ def history(tmp_path_factory):
 
 
 @pytest.fixture
-def server():
-    """A model server on loopback that keeps every prompt it is sent."""
-
-    class Handler(BaseHTTPRequestHandler):
-        def do_POST(self):
-            request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-            self.server.prompts.append("\n".join(m["content"] for m in request["messages"]))
-            self.send_response(self.server.status)
-            self.end_headers()
-            self.wfile.write(json.dumps({"choices": [{"message": {"content": REPLY}}]}).encode())
-
-        def log_message(self, *arguments):
-            pass
-
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.prompts, server.status = [], 200
-        server.url = f"http://127.0.0.1:{server.server_port}/v1"
-        threading.Thread(target=server.serve_forever, args=(0.01,)).start()
-        yield server
-        server.shutdown()
+def server(endpoint):
+    """Keeps every prompt that it is sent."""
+    endpoint.prompts = []
+    endpoint.reply = lambda asked: endpoint.prompts.append(asked.text) or REPLY
+    return endpoint
 
 
 @pytest.fixture
@@ -73,12 +58,16 @@ def test_the_merged_title_and_body_never_reach_the_prompt(run, server, tmp_path,
     run(source)
     rows = saved(tmp_path)
     assert {row["kind"] for row in rows} == {"diff", "pull"}
-    for row, prompt in zip(rows, server.prompts, strict=True):
+    assert len(server.prompts) == len(rows)
+    for row in rows:
         word = row["reference"].split()[-2]
+        step = [*WORDS, "common"].index(word)
+        [prompt] = [
+            text for text in server.prompts if f"+    return budget * {1001 + step}" in text
+        ]
         assert f"{word}wood" in row["reference_body"] and f"{word}wood" not in prompt
         # Every earlier title is fair to show; this one and the later ones are not.
-        earlier = WORDS[: WORDS.index(word)] if word in WORDS else WORDS
-        assert [word for word in WORDS if word in prompt] == earlier
+        assert [word for word in WORDS if word in prompt] == WORDS[:step]
         assert not any(word in title for title in row["others"].values() if word in WORDS)
 
 
@@ -105,8 +94,8 @@ def test_each_kind_is_set_beside_the_baselines_that_apply(run):
     ("switch", "withheld", "kept"),
     [
         (["--no-slice"], ["client.budget()"], ["net/client.py", "alder"]),
-        (["--no-scope"], ["net/client.py", "@ def fetch"], ["client.budget()", "File: file"]),
-        (["--history", "1"], ["rowan"], ["spruce"]),
+        (["--no-scope"], ["net/client.py", "@ def fetch"], ["client.budget()", "=== file2.py"]),
+        (["--history", "1"], ["alder"], ["spruce"]),
         (["--history", "0"], WORDS, ["net/client.py"]),
     ],
 )
@@ -145,7 +134,7 @@ def test_predictions_of_another_set_up_are_neither_reused_nor_lost(run, tmp_path
 
 
 def test_a_failing_endpoint_is_not_credited_with_another_model(run, server, tmp_path):
-    server.status = 500
+    server.reply = lambda _: refusal(500, "broken")
     with pytest.raises(ModelError, match="endpoint"):
         run("repo")
     assert saved(tmp_path) == []
@@ -160,7 +149,7 @@ def test_damaged_predictions_are_refused(run, tmp_path):
 def test_the_time_limit_ends_a_run_with_a_report(run, server, monkeypatch):
     monkeypatch.setattr(evaluate, "DEFAULT_SECONDS", -1)
     report = run("repo")
-    assert report["count"] == len(server.prompts) == 1
+    assert report["count"] == 1 and len(server.prompts) <= SIDE_BY_SIDE
     assert "Stopped after 1" in report["notes"][0]
 
 

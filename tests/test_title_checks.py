@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from patchexplainer.model.titles.checks import fault
-from patchexplainer.model.titles.evidence import gather
+from patchexplainer.model.titles.evidence import Evidence
 from tests.cache_changes import ADDS_EVICT, CACHE, REMOVES_EVICT, change
 
 RENAME = {"store/cache.py": (CACHE, CACHE.replace("lookup", "find_entry"))}
@@ -27,7 +27,7 @@ TYPO = {"README.md": ("We recieve mail.\n", "We receive mail.\n")}
     ],
 )
 def test_a_true_title_passes(files, text):
-    assert fault(text, gather(change(files))) == ""
+    assert fault(text, Evidence(change(files))) == ""
 
 
 @pytest.mark.parametrize(
@@ -49,7 +49,7 @@ def test_a_true_title_passes(files, text):
         (ADDS_EVICT, "Fix a memory leak in the cache", "reason"),
         (ADDS_EVICT, "Prune the cache to avoid exhausting memory", "reason"),
         (ADDS_EVICT, "Fix typo in the cache", "spelling"),
-        (ADDS_EVICT, "Prune the cache for ABC-12", "invents ABC-12"),
+        (ADDS_EVICT, "Prune the cache for ABC-12", "gives 12"),
         (ADDS_EVICT, "Prune the cache (#12)", "reference"),
         (ADDS_EVICT, "Prune the cache for @stranger", "mention"),
         (ADDS_EVICT, "Prune the cache and prune the cache", "repeats"),
@@ -60,26 +60,26 @@ def test_a_true_title_passes(files, text):
     ],
 )
 def test_a_false_title_is_rejected_with_its_reason(files, text, reason):
-    assert reason in fault(text, gather(change(files)))
+    assert reason in fault(text, Evidence(change(files)))
 
 
 def test_words_of_an_earlier_title_need_support_in_the_change():
-    evidence = gather(change(merged=["Prune websocket sessions on shutdown"]))
+    evidence = Evidence(change(merged=["Prune websocket sessions on shutdown"]))
     assert "earlier title" in fault("Prune websocket entries", evidence)
     assert fault("Prune expired entries", evidence) == ""
 
 
 def test_a_subject_may_be_cut_between_clauses_but_not_inside_a_list():
     start = "Evict the expired entries of every cache for users, groups"
-    assert fault(start, gather(change(commits=[f"{start}, which saves room"]))) == ""
-    assert fault(start, gather(change(commits=[f"{start}, roles and teams"]))) == "is cut off"
+    assert fault(start, Evidence(change(commits=[f"{start}, which saves room"]))) == ""
+    assert fault(start, Evidence(change(commits=[f"{start}, roles and teams"]))) == "is cut off"
 
 
 def test_the_author_may_give_a_reason_that_the_diff_cannot():
-    evidence = gather(change(commits=["Fix a memory leak in the cache"]))
+    evidence = Evidence(change(commits=["Fix a memory leak in the cache"]))
     assert fault("Fix a memory leak in the cache", evidence) == ""
 
 
 @given(st.from_regex(r"[a-z]{3,8}_[q-z]{4,8}", fullmatch=True))
 def test_no_invented_identifier_passes(name):
-    assert fault(f"Update {name} in the cache", gather(change()))
+    assert fault(f"Update {name} in the cache", Evidence(change()))

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from dataclasses import asdict
 from itertools import tee
 
 import click
@@ -10,7 +11,7 @@ from patchexplainer.bot.cli.change_options import change_options
 from patchexplainer.bot.cli.model_options import model_options
 from patchexplainer.bot.cli.terminal import say
 from patchexplainer.model.choice import ModelChoice
-from patchexplainer.model.records import Snapshot, Suggestion
+from patchexplainer.model.records import Preferences, Snapshot, Suggestion
 from patchexplainer.model.text.printable import printable_line
 
 _SOURCES = {
@@ -24,7 +25,15 @@ _SOURCES = {
 @click.command()
 @change_options
 @model_options
-def command(snapshots: Iterator[Snapshot], as_json: bool, choice: ModelChoice) -> None:
+@click.option("--language", default="", help="A chat model's language.  [default: the titles']")
+@click.option("--instructions", default="", metavar="TEXT", help="Your own, for a chat model.")
+def command(
+    snapshots: Iterator[Snapshot],
+    as_json: bool,
+    choice: ModelChoice,
+    language: str,
+    instructions: str,
+) -> None:
     """Suggest a title and description for each CHANGE: a commit, a branch or BASE..HEAD.
 
     By default, for the current branch, or for the last commit on the default branch.
@@ -33,7 +42,10 @@ def command(snapshots: Iterator[Snapshot], as_json: bool, choice: ModelChoice) -
     from patchexplainer.model.suggest import Suggester
 
     snapshots, read = tee(snapshots)
-    suggestions = Suggester(choice).suggest_many(map(build_context, snapshots))
+    suggestions = Suggester(choice).suggest_many(
+        map(build_context, snapshots),
+        preferences=Preferences(instructions=instructions, language=language),
+    )
     for place, (suggestion, snapshot) in enumerate(zip(suggestions, read, strict=True)):
         if as_json:
             say(_json(suggestion, snapshot.range))
@@ -53,6 +65,8 @@ def _json(suggestion: Suggestion, read: str) -> str:
             "description": suggestion.description.text,
             "comment": render(suggestion, title=title, description=description) if speaks else "",
             "range": read,
+            "description_source": suggestion.description.source,
+            "dropped": list(map(asdict, suggestion.dropped)),
         }
     )
 
@@ -65,4 +79,5 @@ def _show(suggestion: Suggestion, read: str, *, first: bool) -> None:
     for label, items in (("Based on", based_on), ("Left out", suggestion.left_out)):
         if items:
             notes.append(f"{label}: {'; '.join(items)}.")
+    notes += [f"Dropped, as it {each.reason}: {each.sentence}" for each in suggestion.dropped]
     say("\n".join(map(printable_line, notes)), dim=True, err=True)

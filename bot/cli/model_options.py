@@ -4,26 +4,35 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import wraps
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 import click
+
+from patchexplainer.model.choice import Writer
 
 
 def model_options(command: Callable[..., Any]) -> Callable[..., Any]:
     """Passes `choice`, from the options or else the operator's settings."""
 
-    @click.option("--model", metavar="NAME", help="A Hugging Face model, or a folder with one.")
+    @click.option(
+        "--model", metavar="NAME", help="A Hugging Face model or folder, or the server's."
+    )
     @click.option(
         "--adapter",
         type=click.Path(exists=True, file_okay=False, path_type=Path),
         help="A LoRA adapter's folder, in place of the shipped one.",
     )
     @click.option("--endpoint", metavar="URL", help="An OpenAI-compatible server to ask instead.")
+    @click.option(
+        "--writer",
+        type=click.Choice(get_args(Writer)),
+        help="Who writes the description.  [default: auto: a model that passes a test]",
+    )
     @wraps(command)
     def with_choice(**options: Any) -> Any:
-        from patchexplainer.bot.settings import load_settings
+        from patchexplainer.bot.settings import MODEL_OPTIONS, load_settings
 
-        given = {name: options.pop(name) for name in ("model", "adapter", "endpoint")}
+        given = {name: options.pop(name) for name in MODEL_OPTIONS}
         given = {name: value for name, value in given.items() if value}
         return command(choice=replace(load_settings().choice, **given), **options)
 

@@ -16,6 +16,7 @@ from patchexplainer.model.context.history import (
     RECENT_CANDIDATES,
     read_landing,
 )
+from patchexplainer.model.context.merged_bodies import LONGEST_BODY
 from patchexplainer.model.records import Past, PastChange
 
 _Listing = tuple[str, str]  # "recent", "author" or "path", and its argument as JSON
@@ -25,7 +26,9 @@ _COMMIT = "oid message committedDate parents(first: 1) { totalCount }"
 _NODES = f"""nodes {{
   {_COMMIT} author {{ name }}
   associatedPullRequests(first: 3) {{
-    nodes {{ title author {{ __typename login }} repository {{ id }} mergeCommit {{ {_COMMIT} }} }}
+    nodes {{
+      title BODY author {{ __typename login }} repository {{ id }} mergeCommit {{ {_COMMIT} }}
+    }}
   }}
 }}"""
 _SIZES = {"recent": RECENT_CANDIDATES, "author": AUTHOR_CANDIDATES, "path": PATH_CANDIDATES}
@@ -95,7 +98,8 @@ async def _read(
         if kind in _TYPES:
             variables[f"h{place}"] = (_TYPES[kind], json.loads(argument))
             arguments += f", {kind}: $h{place}"
-        parts.append(f"h{place}: history({arguments}) {{ {_NODES} }}")
+        fields = _NODES.replace("BODY", "body" if kind == "recent" else "")
+        parts.append(f"h{place}: history({arguments}) {{ {fields} }}")
     selection = f"object(oid: $base) {{ ... on Commit {{ committedDate {' '.join(parts)} }} }}"
     base = (await query_repository(github, pull.ref.node, selection, variables))["object"]
     if not base:
@@ -118,9 +122,19 @@ def _changes(commits: list[Any], kind: str, pull: Pull, until: str) -> _Changes:
         name = (commit["author"] or {}).get("name") or ""
         if merged and (opener := merged["author"]):
             name = opener["login"] + ("[bot]" if opener["__typename"] == "Bot" else "")
-        landed.setdefault(top["oid"], (top["committedDate"], PastChange(title, name)))
+        body = _body(commit, top, pull.ref.node)[:LONGEST_BODY] if kind == "recent" else ""
+        landed.setdefault(top["oid"], (top["committedDate"], PastChange(title, name, body)))
     newest_first = sorted(landed.values(), key=lambda pair: pair[0], reverse=True)
     return tuple(change for _, change in newest_first)
+
+
+def _body(commit: Any, top: Any, repository: str) -> str:
+    """The pull request's own body, which a merge or squash message often lacks."""
+    for pull in nodes(commit["associatedPullRequests"]):
+        is_its_own = (pull["mergeCommit"] or {}).get("oid") == top["oid"]
+        if is_its_own and pull["repository"]["id"] == repository and pull["body"]:
+            return str(pull["body"])
+    return read_landing(top["message"]).body
 
 
 def _merged_by(commit: Any, repository: str, until: str) -> Any:

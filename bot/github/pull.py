@@ -23,7 +23,7 @@ query Pull($repository: ID!, $number: Int!, $after: String) {
       spelt: object(expression: "HEAD:.github/patchexplainer.yaml") { ... on Blob { text } }
       pullRequestTemplates { filename body }
       pullRequest(number: $number) {
-        title body state isDraft locked headRefName headRefOid baseRefName baseRefOid
+        url title body state isDraft locked headRefName headRefOid baseRefName baseRefOid
         author { __typename login }
         labels(first: 100) { nodes { name } }
         closingIssuesReferences(first: 10) { nodes { number title body repository { id } } }
@@ -67,6 +67,7 @@ class Pull:
     issue: Issue | None = field(compare=False)
     review: Review | None = field(compare=False)
     spare_reviews: tuple[Review, ...] = field(default=(), compare=False)  # ours, posted twice
+    url: str = field(default="", compare=False)
 
     @property
     def owner(self) -> str:
@@ -145,6 +146,7 @@ def _pull(ref: PullRef, repository: Any, reviews: list[Review]) -> Pull:
         issue=_issue(nodes(pull["closingIssuesReferences"]), repository["id"]),
         review=reviews[0] if reviews else None,
         spare_reviews=tuple(reviews[1:]),
+        url=pull["url"],
     )
 
 

@@ -1,5 +1,6 @@
 """Check an existing set-up, and name what is wrong."""
 
+import asyncio
 from collections.abc import AsyncIterator, Iterator
 from contextlib import closing
 from dataclasses import dataclass
@@ -13,6 +14,7 @@ from patchexplainer.bot.serving import check_operator_adapter
 from patchexplainer.bot.settings import PREFIX, Settings
 from patchexplainer.bot.store.database import Database
 from patchexplainer.model.errors import PatchExplainerError, SettingsError
+from patchexplainer.model.suggest import Suggester
 
 _LEVELS = [None, "read", "write", "admin"]
 
@@ -25,7 +27,7 @@ class Finding:
 
 async def check(settings: Settings) -> list[Finding]:
     findings = []
-    for part in (_local, _remote):
+    for part in (_local, _writer, _remote):
         try:
             async for finding in part(settings):
                 findings.append(finding)
@@ -39,6 +41,19 @@ async def _local(settings: Settings) -> AsyncIterator[Finding]:
         yield Finding(True, f"the database {database.name} opens")
     check_operator_adapter(settings)
     settings.require("webhook_secret")
+
+
+async def _writer(settings: Settings) -> AsyncIterator[Finding]:
+    """Who writes descriptions. A chat model takes the reading test afresh."""
+    chat = await asyncio.to_thread(Suggester(settings.choice).chat_writer)
+    if chat is None:
+        yield Finding(True, "no chat model is set, so the parser writes descriptions")
+        return
+    score = await asyncio.to_thread(chat.take_test)
+    writes = settings.writer == "model" or (score.passed and settings.writer == "auto")
+    job = "writes titles and descriptions" if writes else "only drafts titles"
+    why = "so" if settings.writer == "auto" else f"and as {PREFIX}WRITER is {settings.writer},"
+    yield Finding(True, f"{chat.model.name()} {score}, {why} it {job}")
 
 
 async def _remote(settings: Settings) -> AsyncIterator[Finding]:

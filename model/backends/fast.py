@@ -95,7 +95,6 @@ class _Reading:
     prompts: list[Tokens]
     ends: frozenset[int]
     tokenizer: Tokenizer
-    notes: tuple[str, ...] = ()
 
     @torch.inference_mode()
     def titles(self, counts: Sequence[int]) -> list[list[Candidate]]:

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import torch
 import transformers
 from peft import PeftModel
 
-from patchexplainer.model.backends.chat import conversation, read_reply
 from patchexplainer.model.backends.hardware import pick_device, pick_dtype
 from patchexplainer.model.backends.lora import is_plain_lora
 from patchexplainer.model.backends.protocol import MAX_TITLE_TOKENS, Candidate
@@ -20,27 +20,34 @@ from patchexplainer.model.weights import Stamp, read_added_tokens, stamp
 _MAX_BEAMS = 4
 
 
+def load_pretrained(folder: Path) -> tuple[Any, Any]:
+    """The model, on the best device, and its tokenizer."""
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    device = pick_device()
+    try:
+        config = transformers.AutoConfig.from_pretrained(folder, trust_remote_code=False)
+        loader = transformers.AutoModelForCausalLM
+        if config.is_encoder_decoder:
+            loader = transformers.AutoModelForSeq2SeqLM
+        model = loader.from_pretrained(folder, dtype=pick_dtype(device)).to(device)
+        tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
+    except (OSError, ValueError) as error:
+        cause = str(error).strip().partition("\n")[0]
+        raise ModelError(f"cannot load the model in {folder}: {cause}") from error
+    return model, tokenizer
+
+
 class TransformersBackend:
     batch_size = 1
 
     def __init__(self, folder: Path) -> None:
-        transformers.logging.set_verbosity_error()
-        transformers.logging.disable_progress_bar()
         self._folder = folder
         self._load()
 
     def _load(self) -> None:
-        folder, device = self._folder, pick_device()
-        try:
-            config = transformers.AutoConfig.from_pretrained(folder, trust_remote_code=False)
-            loader = transformers.AutoModelForCausalLM
-            if config.is_encoder_decoder:
-                loader = transformers.AutoModelForSeq2SeqLM
-            self._base = loader.from_pretrained(folder, dtype=pick_dtype(device)).to(device)
-            self._tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
-        except (OSError, ValueError) as error:
-            cause = str(error).strip().partition("\n")[0]
-            raise ModelError(f"cannot load the model in {folder}: {cause}") from error
+        self._base, self._tokenizer = load_pretrained(self._folder)
+        config = self._base.config
         self._model = self._base
         self._loaded: Stamp | None = None
         self._intact = True  # whether taking the adapter off gives the base as it was loaded
@@ -51,12 +58,10 @@ class TransformersBackend:
 
     def read(self, contexts: Sequence[Context], adapter: Path | None) -> "_Reading":
         self._use(adapter)
-        chats = adapter is None and not self._seq2seq and bool(self._tokenizer.chat_template)
-        encode = self._encode_chat if chats else self._encode_prompt
-        return _Reading(self, [encode(context) for context in contexts], chats)
+        return _Reading(self, [self._encode_prompt(context) for context in contexts])
 
     @torch.inference_mode()
-    def generate(self, prompt: list[int], count: int, chats: bool) -> list[Candidate]:
+    def generate(self, prompt: list[int], count: int) -> list[Candidate]:
         beams = min(count, _MAX_BEAMS)
         inputs = torch.tensor([prompt], device=self._base.device)
         one_line = {"stop_strings": "\n", "tokenizer": self._tokenizer}
@@ -67,16 +72,16 @@ class TransformersBackend:
             do_sample=False,
             num_beams=beams,
             num_return_sequences=beams,
-            **({} if chats or self._seq2seq else one_line),
+            **({} if self._seq2seq else one_line),
         )
         start = 1 if self._seq2seq else len(prompt)
-        return [self._candidate(tokens[start:], chats) for tokens in outputs.tolist()]
+        return [self._candidate(tokens[start:]) for tokens in outputs.tolist()]
 
-    def _candidate(self, tokens: list[int], chats: bool) -> Candidate:
+    def _candidate(self, tokens: list[int]) -> Candidate:
         known = [token for token in tokens if token < len(self._tokenizer)]  # not cluster tokens
         text = self._tokenizer.decode(known, skip_special_tokens=True)
         ended = "\n" in text or self._tokenizer.eos_token_id in tokens
-        title = read_reply(text) if chats else text.partition("\n")[0].strip()
+        title = text.partition("\n")[0].strip()
         return Candidate(title, complete=ended or len(tokens) < MAX_TITLE_TOKENS)
 
     def _encode(self, text: str) -> list[int]:
@@ -87,19 +92,6 @@ class TransformersBackend:
         prompt = fit_prompt(context, lambda text: len(self._encode(text)), self._limit)
         end = [self._tokenizer.eos_token_id] if self._seq2seq else []
         return self._encode(prompt)[-self._limit :] + end
-
-    def _encode_chat(self, context: Context) -> list[int]:
-        system, user = (message["content"] for message in conversation(context))
-        for token in self._tokenizer.all_special_tokens:  # a diff must not end the user's turn
-            user = user.replace(token, " ")
-        # One turn, because some templates refuse a system message.
-        encoded = self._tokenizer.apply_chat_template(
-            [{"role": "user", "content": f"{system}\n\n{user}"}],
-            add_generation_prompt=True,
-            enable_thinking=False,
-            return_dict=True,
-        )
-        return list(encoded["input_ids"])
 
     def _use(self, adapter: Path | None) -> None:
         """Swap the adapter on the one base model."""
@@ -129,11 +121,9 @@ class TransformersBackend:
 class _Reading:
     backend: TransformersBackend
     prompts: list[list[int]]
-    chats: bool
-    notes: tuple[str, ...] = ()
 
     def titles(self, counts: Sequence[int]) -> list[list[Candidate]]:
         return [
-            self.backend.generate(prompt, count, self.chats) if count else []
+            self.backend.generate(prompt, count) if count else []
             for prompt, count in zip(self.prompts, counts, strict=True)
         ]

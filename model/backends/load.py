@@ -12,11 +12,7 @@ def engine_for(folder: Path, adapter: Path | None) -> Engine:
     """The fast backend where it computes what transformers and peft would, and else those."""
     from patchexplainer.model.backends import llama
 
-    if adapter:
-        is_fast = llama.can_run(folder, adapter)
-    else:
-        is_fast = llama.is_supported(folder) and not _has_chat_template(folder)
-    if is_fast:
+    if llama.can_run(folder, adapter) if adapter else llama.is_supported(folder):
         from patchexplainer.model.backends.fast import FastBackend
 
         return FastBackend
@@ -32,7 +28,8 @@ def check_fit(adapter: Path, folder: Path) -> None:
     fit.check_fit(adapter, folder)
 
 
-def _has_chat_template(folder: Path) -> bool:
+def is_chat_model(folder: Path) -> bool:
+    """Whether it has a chat template, and so follows instructions."""
     config = folder / "tokenizer_config.json"
     return (folder / "chat_template.jinja").exists() or (
         config.exists() and b'"chat_template"' in config.read_bytes()

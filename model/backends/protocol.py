@@ -20,8 +20,6 @@ class Candidate:
 class Reading(Protocol):
     """A batch of changes that the model has read. It is valid until the next `read`."""
 
-    notes: tuple[str, ...]  # what the reader of a suggestion should know about this run
-
     def titles(self, counts: Sequence[int]) -> list[list[Candidate]]:
         """Up to `count` titles for each change, best first. One is the greedy title."""
         ...

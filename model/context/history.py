@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from patchexplainer.model.context.account.references import ISSUE_ADDRESS
+from patchexplainer.model.context.merged_bodies import choose_descriptions
 from patchexplainer.model.records import History, Past, PastChange
 
 AUTHOR_TITLES = 10
@@ -130,6 +131,7 @@ def choose_history(past: Past) -> History:
         author=tuple(reversed(author)),
         files=tuple(reversed(files[:FILE_TITLES])),
         recent=tuple(reversed(_titles(past.recent, RECENT_TITLES))),
+        descriptions=choose_descriptions(c.body for c in past.recent if usable_title(c)),
     )
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import astuple, replace
 from functools import partial
 
 from patchexplainer.model.context.languages import language_of
@@ -99,7 +99,7 @@ def clean_words(words: Words, clean: Callable[[str], str]) -> Words:
 
 
 def clean_history(history: History) -> History:
-    return History(clean_all(history.author), clean_all(history.files), clean_all(history.recent))
+    return History(*map(clean_all, astuple(history)))
 
 
 def clean_all(texts: tuple[str, ...]) -> tuple[str, ...]:

@@ -8,6 +8,7 @@ import unicodedata
 from collections.abc import Iterator
 
 BREAK = "\u200b"  # zero-width: splits a token that is acted on even inside code
+DETAILS_END = "</details>"
 CLOSING_KEYWORD = r"\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?)\b"
 
 _CLOSES = re.compile(rf"({CLOSING_KEYWORD})(?=:? ?\S{{0,200}}?(?:#|GH-|/issues/|/pull/)\d)", re.I)
@@ -69,6 +70,23 @@ def prose(text: str) -> str:
             touching = parts and parts[-1].endswith("`") and shown.startswith("`")
             parts.append(f" {shown}" if touching else shown)
     return "".join(parts)
+
+
+def led(lead: str, text: str) -> str:
+    """Prose after a few bold words, such as "Breaking"."""
+    lead = _letters(lead)
+    return f"**{lead}:** {prose(text)}" if lead else prose(text)
+
+
+def details(summary: str) -> str:
+    """The line that opens a collapsed part."""
+    return f"<details><summary>{_letters(summary) or 'Details'}</summary>"
+
+
+def _letters(text: str) -> str:
+    """Plain words, for places where a code span cannot disarm anything."""
+    words = re.findall(r"[^\W_]+(?:[-'/][^\W\d_]+)*", one_line(text)[:100])
+    return " ".join(word for word in words if not _ACTIVE.search(word))
 
 
 def split_code(line: str) -> Iterator[tuple[str, bool]]:

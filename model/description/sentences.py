@@ -3,12 +3,14 @@
 import re
 from functools import lru_cache
 
-from patchexplainer.model.titles import parts
+from patchexplainer.model.text import words
 
-_END = re.compile(r"(?<=[.!?。])[\"')”]?\s+(?=[A-Z`\"(\[]|[a-z]\w*[_A-Z(])|(?<=。)")
+# What opens a sentence: a capital in Latin or Cyrillic, a script without capitals, or a name.
+_OPENING = r"[A-ZÀ-ÞА-ЯЁ\u0590-\uffdf`\"(\[]|[a-z]\w*[_A-Z(]"
+_END = re.compile(rf"(?<=[.!?。])[\"')”]?\s+(?={_OPENING})|(?<=[。！？])")
 _ABBREVIATION = re.compile(r"\b(?:e\.g|i\.e|etc|vs|cf|approx|incl|resp|sec|no)\.$", re.IGNORECASE)
 _COMMON = frozenset(
-    parts.stems("now add added fix update use make change feat chore commit patch pr")
+    words.stems("now add added fix update use make change feat chore commit patch pr")
 )
 _REASON = re.compile(
     r"\b(?:because|since|so that|so (?:the|it|we|a|an|they|this)|otherwise|in order to|due to|"
@@ -54,7 +56,7 @@ def finished(sentence: str) -> str:
 def stems(text: str) -> frozenset[str]:
     """The words that carry meaning, with identifiers split and endings cut."""
     versions = re.findall(r"(?<![\d.])\d{1,9}+(?:\.\d{1,9}+)++", text)
-    return frozenset(stem for stem in (*parts.stems(text), *versions) if len(stem) > 1) - _COMMON
+    return frozenset(stem for stem in (*words.stems(text), *versions) if len(stem) > 1) - _COMMON
 
 
 def news(text: str, known: str) -> int:

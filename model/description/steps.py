@@ -14,7 +14,7 @@ from patchexplainer.model.context.history import plain_title
 from patchexplainer.model.description.sentences import LONGEST_SENTENCE, stems
 from patchexplainer.model.records import Commit, Context
 from patchexplainer.model.titles.checks import code_names
-from patchexplainer.model.titles.evidence import Evidence, gather
+from patchexplainer.model.titles.evidence import Evidence
 from patchexplainer.model.titles.parts import split_title
 from patchexplainer.model.titles.subjects import is_informative
 
@@ -106,7 +106,7 @@ def _rework(commit: Commit, later: Sequence[Commit], reworked: float) -> float:
 def read_code(context: Context) -> Evidence:
     """The change without its tests, which often outlive the approach they were written for."""
     files = tuple(file for file in context.files if file.role != "test")
-    return gather(replace(context, files=files or context.files, facts=()))
+    return Evidence(replace(context, files=files or context.files, facts=()))
 
 
 def has_names(text: str, code: Evidence) -> bool:

@@ -29,7 +29,11 @@ class Setup:
         """Reads the adapter, because training again may leave new weights at the same path."""
         adapter = self.choice.adapter or SHIPPED_ADAPTER
         weights = [_digest(file.read_bytes()) for file in sorted(adapter.glob("adapter_*"))]
-        model = (self.choice.model, self.choice.endpoint, bool(self.choice.adapter), weights)
+        choice = self.choice
+        model: tuple[object, ...] = (choice.model, choice.endpoint, bool(choice.adapter), weights)
+        chat = (self.choice.writer, self.choice.endpoint_window)
+        # Folders of runs with the defaults keep their names, and so can be resumed.
+        model += () if chat == ("auto", None) else chat
         release = (version("patchexplainer"), PROMPT_VERSION)
         return _digest(repr((release, model, self.ablation, self.raw)).encode())
 

@@ -15,6 +15,7 @@ from patchexplainer.model.context.history import (
     RECENT_TITLES,
     usable_title,
 )
+from patchexplainer.model.context.merged_bodies import LONGEST_BODY
 from patchexplainer.model.git.log import CHUNK, Landed, Logged, Person, read_chunk
 from patchexplainer.model.records import Past, PastChange
 
@@ -105,7 +106,8 @@ def _entry(landed: Landed, title: str, paths: list[str]) -> _Entry:
         while path and path not in keys:
             keys.add(sys.intern(path))
             path = path.rpartition("/")[0]
-    return _Entry(PastChange(title, sys.intern(landed.author.name)), frozenset(keys))
+    change = PastChange(title, sys.intern(landed.author.name), landed.landing.body[:LONGEST_BODY])
+    return _Entry(change, frozenset(keys))
 
 
 def _identities(person: Person) -> list[str]:

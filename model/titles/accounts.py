@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from patchexplainer.model.records import MAX_SIZED_COMMITS, Commit, FileContext
+from patchexplainer.model.text.words import stems
 from patchexplainer.model.titles import vocabulary as words
 from patchexplainer.model.titles.evidence import Evidence
-from patchexplainer.model.titles.parts import TYPED, split_title, stems
+from patchexplainer.model.titles.parts import TYPED, split_title
 from patchexplainer.model.titles.subjects import plain_subject
 
 _SIDE_WORK = re.compile(

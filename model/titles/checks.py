@@ -1,4 +1,8 @@
-"""Rules that reject a title that the model wrote. Each gives the reason, or nothing."""
+"""Rules that reject a small model's title. Each gives the reason, or nothing.
+
+Such a model is often wrong, so beyond the shared checker its title must use the exact names and
+numbers of the change, and must not be garbled or copied from history.
+"""
 
 import re
 from collections.abc import Callable
@@ -7,10 +11,12 @@ from itertools import pairwise
 from rapidfuzz import fuzz, process
 from rapidfuzz.distance import OSA
 
-from patchexplainer.model.context.secrets import redact
+from patchexplainer.model.claims.check import objection
+from patchexplainer.model.claims.references import foreign_reference, secret
+from patchexplainer.model.text.words import overlap, stem, stems
 from patchexplainer.model.titles import vocabulary as words
-from patchexplainer.model.titles.evidence import Bag, Evidence
-from patchexplainer.model.titles.parts import TICKET, overlap, split_title, stem, stems
+from patchexplainer.model.titles.evidence import Evidence
+from patchexplainer.model.titles.parts import split_title
 
 _CODE = re.compile(
     r"`+([^`]+)`+|(?<![\w-])(--?[a-z][\w-]+|\w+(?:(?:\.|::|#)[A-Za-z_]\w+)+|\w+(?=\()"
@@ -109,11 +115,7 @@ def _malformed(text: str, evidence: Evidence) -> str:
 
 
 def _live(text: str, evidence: Evidence) -> str:
-    if _LIVE.search(text) or redact(text) != text or "REDACTED" in text.upper():
-        return "holds a mention, a reference, a link or a secret"
-    written = evidence.context.words
-    known = " ".join((written.branch, *evidence.said, evidence.added_text)).upper()
-    return next((f"invents {t}" for t in TICKET.findall(text) if t not in known), "")
+    return "holds a mention, a reference or a link" if _LIVE.search(text) else ""
 
 
 def _loops(text: str, evidence: Evidence) -> str:
@@ -146,18 +148,14 @@ def _has_lower(name: str, evidence: Evidence) -> bool:
 
 def _unknown_numbers(text: str, evidence: Evidence) -> str:
     for number in _NUMBER.findall(text):
-        if not any(_has_number(bag, number) for bag in evidence.bags):
+        if not any(bag.has_number(number) for bag in evidence.bags):
             return f"gives {number}, which the change lacks"
     if (move := _VERSIONS.search(text)) and not (
-        _has_number(evidence.added, move["new"])
-        and (move["old"] is None or _has_number(evidence.removed, move["old"]))
+        evidence.added.has_number(move["new"])
+        and (move["old"] is None or evidence.removed.has_number(move["old"]))
     ):
         return "gives versions that the change does not go from and to"
     return ""
-
-
-def _has_number(bag: Bag, number: str) -> bool:
-    return number in bag.numbers or any(each.startswith(f"{number}.") for each in bag.numbers)
 
 
 def _wrong_direction(text: str, evidence: Evidence) -> str:
@@ -238,6 +236,11 @@ def _unsupported_reason(text: str, evidence: Evidence) -> str:
     return ""
 
 
+def _objection(text: str, evidence: Evidence) -> str:
+    reason = secret(text, evidence) or foreign_reference(text, evidence)
+    return reason or ("" if _is_authors(text, evidence) else objection(text, evidence))
+
+
 def _is_authors(text: str, evidence: Evidence) -> bool:
     """Whether the author said as much, in the same order. They know what the parser cannot."""
     own = " ".join(stems(text))
@@ -255,4 +258,5 @@ _CHECKS: tuple[Callable[[str, Evidence], str], ...] = (
     _wrong_swap,
     _lifted,
     _unsupported_reason,
+    _objection,
 )

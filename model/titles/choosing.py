@@ -6,6 +6,7 @@ on evidence. A linear ranker fitted to labelled pull requests did worse than the
 
 from collections.abc import Sequence
 
+from patchexplainer.model.text.words import overlap
 from patchexplainer.model.titles import vocabulary as words
 from patchexplainer.model.titles.accounts import (
     Account,
@@ -16,7 +17,6 @@ from patchexplainer.model.titles.accounts import (
 )
 from patchexplainer.model.titles.evidence import Evidence
 from patchexplainer.model.titles.joining import joined
-from patchexplainer.model.titles.parts import overlap
 from patchexplainer.model.titles.staleness import brought_up_to_date, restates
 
 _GROUNDWORK = ("refactor", "ref", "chore")

@@ -9,15 +9,24 @@ from patchexplainer.model.context.account.references import spelled_out
 from patchexplainer.model.context.history import plain_title
 from patchexplainer.model.excerpt import MAX_SHOWN_FILES
 from patchexplainer.model.records import Commit, Context, TitleSource, Words
+from patchexplainer.model.text.words import stems
 from patchexplainer.model.titles.checker import best_draft
 from patchexplainer.model.titles.checks import fault
 from patchexplainer.model.titles.choosing import main_subject
-from patchexplainer.model.titles.evidence import gather
+from patchexplainer.model.titles.evidence import Evidence
 from patchexplainer.model.titles.from_facts import part_summaries
 from patchexplainer.model.titles.marking import marks_to_keep, with_marks
 from patchexplainer.model.titles.mood import imperative
-from patchexplainer.model.titles.parts import split_prefixes, split_title, stems
-from patchexplainer.model.titles.restyle import is_in_style, printable, restyle
+from patchexplainer.model.titles.parts import form_of, split_prefixes, split_title
+from patchexplainer.model.titles.prefixes import due_ticket
+from patchexplainer.model.titles.restyle import (
+    finish,
+    has_usual_case_and_ending,
+    inert,
+    is_in_style,
+    printable,
+    restyle,
+)
 from patchexplainer.model.titles.style import learn_style
 from patchexplainer.model.titles.subjects import (
     changelog_statements,
@@ -55,13 +64,14 @@ class Ladder:
 
     def __init__(self, context: Context, convention: str | None = None) -> None:
         self._style = learn_style(context.history, convention)
-        self._evidence = gather(context)
+        self._convention = convention
+        self._evidence = Evidence(context)
         self._context = context
         self._has_draft = has_draft(context)
         self._said = statements(context)
         self.subject = self._choose_subject()
         if self._said and not self.subject:
-            self._evidence = gather(self.question)  # what was set aside vouches for nothing
+            self._evidence = Evidence(self.question)  # what was set aside vouches for nothing
         settled = self._kept() or self._revert()
         self.settled = settled and self._marked(settled)
         self.wanted = 1 if self.subject else _BEAMS  # how many titles to ask the model for
@@ -76,6 +86,19 @@ class Ladder:
 
     def choose(self, candidates: Sequence[Candidate]) -> Title:
         return self._marked(self._unmarked_choice(candidates))
+
+    def adopt(self, title: str) -> Title:
+        """A title that was written and checked elsewhere, changed only where the style demands."""
+        prefix, text = split_title(title := inert(title))
+        style, history = self._style, self._context.history
+        latest = () if self._convention else (*history.recent[-10:], *history.files)
+        seen = any(form_of(split_title(each)[0]) == form_of(prefix) for each in latest)
+        ticket = due_ticket(self._context, style)
+        if ticket not in title or not (seen or style.accepts(prefix)):
+            title = restyle(text, [prefix], self._evidence, style)
+        elif not has_usual_case_and_ending(prefix, text, style):
+            title = finish(prefix, text, self._evidence, style)
+        return self._marked(Title(title, "words" if self._said else "diff"))
 
     def _marked(self, title: Title) -> Title:
         """Every rung ends here, so that none can lose a mark."""

@@ -8,7 +8,8 @@ from patchexplainer.model.context.account.marks import PROGRESS, Mark, read_mark
 from patchexplainer.model.context.account.references import linked_by_github, spelled_out
 from patchexplainer.model.context.history import plain_title
 from patchexplainer.model.records import Context
-from patchexplainer.model.titles.parts import TYPED, TYPES, split_title, stems
+from patchexplainer.model.text.words import stems
+from patchexplainer.model.titles.parts import TYPED, TYPES, split_title
 from patchexplainer.model.titles.restyle import MAX_TITLE_LENGTH, printable, quote_mentions
 from patchexplainer.model.titles.style import HouseStyle
 from patchexplainer.model.titles.subjects import (

@@ -6,9 +6,10 @@ from collections.abc import Iterable, Iterator
 from pathlib import PurePosixPath
 
 from patchexplainer.model.records import Context
+from patchexplainer.model.text.words import stems
 from patchexplainer.model.titles import vocabulary as words
 from patchexplainer.model.titles.evidence import Evidence
-from patchexplainer.model.titles.parts import TICKET, TYPED, split_title, stems
+from patchexplainer.model.titles.parts import TICKET, TYPED, split_title
 from patchexplainer.model.titles.style import HouseStyle
 
 _CI = re.compile(

@@ -23,23 +23,29 @@ def is_in_style(title: str, context: Context, style: HouseStyle) -> bool:
         prefixed = style.accepts(prefix) or not due_ticket(context, style)
     else:
         prefixed = style.accepts(prefix)
+    fits = len(title) <= min(1.5 * style.longest, MAX_TITLE_LENGTH)
+    is_doubled = style.form == "conventional" and split_prefixes(title) != (prefix, text)
+    return prefixed and fits and not is_doubled and has_usual_case_and_ending(prefix, text, style)
+
+
+def has_usual_case_and_ending(prefix: str, text: str, style: HouseStyle) -> bool:
     capital = opening_case(text)
-    return (
-        prefixed
-        and not (style.form == "conventional" and split_prefixes(title) != (prefix, text))
-        and (capital is None or style.casing(prefix).allows(capital))
-        and style.full_stop.allows(text.endswith("."))
-        and len(title) <= min(1.5 * style.longest, MAX_TITLE_LENGTH)
-    )
+    cased = capital is None or style.casing(prefix).allows(capital)
+    return cased and style.full_stop.allows(text.endswith("."))
 
 
 def restyle(text: str, prefixes: Iterable[str], evidence: Evidence, style: HouseStyle) -> str:
     """`text` under the best of the proposed prefixes, with the usual case and ending."""
-    text = _inert(text)
+    text = inert(text)
     prefix = choose_prefix(prefixes, text, evidence, style)
     for ticket in TICKET.findall(prefix):
         for spelling in (f"({ticket})", f"[{ticket}]", f"for {ticket}", ticket):
             text = " ".join(text.replace(spelling, "").split()).strip(" :,") or text
+    return finish(prefix, text, evidence, style)
+
+
+def finish(prefix: str, text: str, evidence: Evidence, style: HouseStyle) -> str:
+    """The title with the usual case and ending."""
     capital = style.casing(prefix).usual
     if capital is None and TYPED.match(prefix) and style.form == "conventional":
         capital = False
@@ -50,7 +56,7 @@ def restyle(text: str, prefixes: Iterable[str], evidence: Evidence, style: House
     return printable(prefix + text)
 
 
-def _inert(text: str) -> str:
+def inert(text: str) -> str:
     """A title becomes a commit message, where references close issues and mentions notify."""
     return quote_mentions(plain_title(spelled_out(text)) or "Update")
 

@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
+from patchexplainer.model.text.words import overlap, stems
 from patchexplainer.model.titles import vocabulary as words
 from patchexplainer.model.titles.evidence import Evidence
-from patchexplainer.model.titles.parts import overlap, split_title, stems
+from patchexplainer.model.titles.parts import split_title
 
 _QUALIFIER = re.compile(r" (?:when|if|on|after|before|during|while|unless|without|for|with) ")
 _NEGATION = re.compile(r"\b(?:not|no|never|only|don't|without)\b", re.IGNORECASE)
@@ -54,7 +55,7 @@ def signals(draft: Draft, rivals: Sequence[str], evidence: Evidence) -> dict[str
 
 def _support(text: str, evidence: Evidence) -> dict[str, float]:
     about = words.content(text)
-    lines = [set(stems(line)) for line in evidence.added_text.splitlines()[:400]]
+    lines = [set(stems(line)) for line in evidence.added.text.splitlines()[:400]]
     pairs = list(pairwise(about))
     return {
         "foreign": min(sum(not evidence.has_stem(each) for each in about), 3) / 2,

@@ -9,7 +9,8 @@ from patchexplainer.model.context.account.routine import is_about_reviews, is_ro
 from patchexplainer.model.context.history import plain_title
 from patchexplainer.model.description.changelog import changelog_entries
 from patchexplainer.model.records import Commit, Context, FileContext
-from patchexplainer.model.titles.parts import split_title, stems
+from patchexplainer.model.text.words import stems
+from patchexplainer.model.titles.parts import split_title
 from patchexplainer.model.titles.vocabulary import content
 
 _LANDED = re.compile(r"\(#\d+\)$")

@@ -2,7 +2,7 @@
 
 import re
 
-from patchexplainer.model.titles.parts import stem, stems
+from patchexplainer.model.text.words import stem, stems
 
 
 def _group(words: str) -> frozenset[str]:

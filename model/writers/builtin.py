@@ -1,13 +1,13 @@
 """The built-in writer: a local model drafts the title, and the description is selected."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 from typing import TypeVar
 
 from patchexplainer.model.adapters import check_adapter
-from patchexplainer.model.backends.protocol import Backend, Candidate
-from patchexplainer.model.backends.shared import Question, SharedModel
+from patchexplainer.model.backends.protocol import Backend
+from patchexplainer.model.backends.shared import SharedModel
 from patchexplainer.model.choice import DEFAULT_MODEL, SHIPPED_ADAPTER
 from patchexplainer.model.description.compose import describe
 from patchexplainer.model.records import Context, Suggestion
@@ -50,7 +50,7 @@ class BuiltinWriter:
         """The model's own greedy titles, unchecked. They are for measuring a model."""
         adapter = self._adapter(adapter)
         for batch in self._batches(contexts, adapter):
-            found = self._titles([(context, 1) for context in batch], adapter)
+            found = self._model.titles([(context, 1) for context in batch], adapter)
             yield from (candidates[0].text for candidates in found)
 
     def _finish(
@@ -72,14 +72,8 @@ class BuiltinWriter:
     def _ask(self, questions: dict[Ladder, Context], adapter: Path | None) -> dict[Ladder, Title]:
         if not questions:
             return {}
-        found = self._titles([(each, lad.wanted) for lad, each in questions.items()], adapter)
+        found = self._model.titles([(each, lad.wanted) for lad, each in questions.items()], adapter)
         return {lad: lad.choose(each) for lad, each in zip(questions, found, strict=True)}
-
-    def _titles(self, questions: Sequence[Question], adapter: Path | None) -> list[list[Candidate]]:
-        return self._model.titles(questions, adapter)
-
-    def _batch_size(self, adapter: Path | None) -> int:
-        return self._model.backend(adapter).batch_size
 
     def _batches(
         self,
@@ -89,7 +83,8 @@ class BuiltinWriter:
     ) -> Iterator[list[_Item]]:
         remaining = iter(items)
         for first in remaining:
-            yield [first, *islice(remaining, 0 if alone(first) else self._batch_size(adapter) - 1)]
+            size = 1 if alone(first) else self._model.backend(adapter).batch_size
+            yield [first, *islice(remaining, size - 1)]
 
     def _adapter(self, adapter: Path | None) -> Path | None:
         if adapter := adapter or self._default:

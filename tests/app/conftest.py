@@ -3,7 +3,6 @@ import os
 import pytest
 
 from patchexplainer.bot.github.client import open_session
-from tests.app.endpoint import model_endpoint
 from tests.app.postgres import find_binaries, running_server
 from tests.app.world import World
 
@@ -43,9 +42,3 @@ def project(hub, repo):
 @pytest.fixture
 def pull(project):
     return project.open("wip", [("Add a cache", {"cache.py": "STORE = {1: 2}\n"})], body="My note.")
-
-
-@pytest.fixture
-def endpoint():
-    with model_endpoint() as server:
-        yield server

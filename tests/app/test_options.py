@@ -156,7 +156,10 @@ async def test_drafts_always_and_a_convention(world, project, pull):
     configure(project, "drafts: true\nwhen: always\nconvention: conventional")
     pull.draft, pull.body = True, GOOD_BODY
     await world.event(pull, "opened")
-    assert "Suggested description" in review(pull) and world.model.runs[0][2] == "conventional"
+    assert (
+        "Suggested description" in review(pull)
+        and world.model.runs[0][2].convention == "conventional"
+    )
 
 
 async def test_a_mistake_is_reported_until_it_is_mended(world, project, pull):

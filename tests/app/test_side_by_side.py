@@ -15,7 +15,7 @@ from patchexplainer.bot.store.inbox import MOST_FAILURES
 from patchexplainer.model.choice import ModelChoice
 from patchexplainer.model.context.diff import read_diff
 from patchexplainer.model.errors import ModelError
-from patchexplainer.model.records import Snapshot, Words
+from patchexplainer.model.records import Preferences, Snapshot, Words
 from tests.app.postgres import free_port
 from tests.app.processes import Server
 from tests.app.world import review
@@ -186,5 +186,5 @@ async def test_a_parser_that_dies_or_hangs_is_replaced(running, monkeypatch, fau
                 "patchexplainer.bot.parsers.TIMEOUT_SECONDS", 60 if fault == "died" else 1
             )
             await model.suggest(change("quartz"))
-        suggestion = await model.suggest(change("falcon"), convention="conventional")
+        suggestion = await model.suggest(change("falcon"), preferences=Preferences("conventional"))
     assert suggestion.title.startswith("feat") and not children("patchexplainer.bot")

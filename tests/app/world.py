@@ -26,8 +26,8 @@ class ScriptedModel:
     def __init__(self):
         self.runs, self.meanwhile = [], []
 
-    async def suggest(self, snapshot, *, adapter, convention):
-        self.runs.append((snapshot, adapter, convention))
+    async def suggest(self, snapshot, *, adapter, preferences):
+        self.runs.append((snapshot, adapter, preferences))
         if self.meanwhile:
             self.meanwhile.pop(0)()
         words = snapshot.words

@@ -206,6 +206,7 @@ def pull_request(pull):
 
     return {
         "number": pull.number,
+        "url": f"https://github.example/{project.name}/pull/{pull.number}",
         "title": pull.title,
         "body": pull.body,
         "state": pull.state,

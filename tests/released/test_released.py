@@ -20,9 +20,9 @@ from patchexplainer.model.data.dataset import read_examples
 from patchexplainer.model.evaluation.predictions import Predictions
 from patchexplainer.model.evaluation.report import Report
 from patchexplainer.model.suggest import Suggester
-from tests.app.endpoint import model_endpoint
 from tests.app.processes import Process
 from tests.app.world import World, ref_of, review
+from tests.chat.server import chat_server
 from tests.github.state import Review
 from tests.released.scene import REASON, open_pulls
 
@@ -75,7 +75,7 @@ async def test_the_database_opens_whole_however_old_it_is(world, pulls, monkeypa
 
 async def test_a_worker_takes_over_the_job_and_finishes_the_delivery(world, hub, stored, pulls):
     with (
-        model_endpoint() as endpoint,
+        chat_server() as endpoint,
         Process(hub, stored, "worker", takeover_seconds=5, **endpoint.settings) as worker,
     ):
         worker.wait_for(lambda: not report(world.database).waiting)

@@ -26,6 +26,7 @@ from patchexplainer.model.records import Context, Fact, FileContext
 _LITERAL = re.compile(r""""[^"\n]*+"|'[^'\n]*+'|`[^`\n]*+`|(?:#|//).*""")
 _QUOTED = re.compile(r"""(["'])([^\s"']{10,}+)\1""")
 _LONG_NUMBER = re.compile(r"(?i)(?:0x)?[0-9a-f]{32,}")
+_PIECE = re.compile(r"[^\s/._-]+")
 _FRAGMENT = re.compile(r"[A-Za-z0-9]{8,}")
 
 
@@ -56,7 +57,10 @@ def is_hidden(value: str) -> bool:
 @lru_cache(maxsize=4)  # each sentence and each title of a change asks about the same context
 def _scan(context: Context) -> tuple[Context, frozenset[str]]:
     found = {file.path: set(_possible_keys(file)) for file in context.files}
-    keys = frozenset().union(*found.values())
+    # A name that the paths spell, such as a board's `acme-gm5x0a`, is public already.
+    in_paths = set(_PIECE.findall(" ".join(found).lower()))
+    every = set().union(*found.values())
+    keys = frozenset(key for key in every if not in_paths.issuperset(_PIECE.findall(key.lower())))
     if not keys:
         return context, keys
     files = tuple(

@@ -1,0 +1,117 @@
+"""Rule: a value goes up, down, on or off as the sentence says, and ends where it says."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from patchexplainer.model.claims.evidence import Bag, Evidence, Run, identifiers, without_comment
+from patchexplainer.model.claims.numbers import NUMBER, holds
+from patchexplainer.model.claims.reading import Action, actions, topics
+from patchexplainer.model.text.words import stems
+
+_LITERAL = re.compile(r"(?<![A-Za-uw-z_\d.])(\d{1,18}(?:\.\d{1,18})*|true|false)\b", re.IGNORECASE)
+_PLAIN_VALUE = r"(?P<value>(?i:true|false)\b|\d[\d.,]*\d|\d|(?<=[\"'])[\w:./-]+(?=[\"']))"
+_ASSIGNMENTS = (
+    re.compile(rf"`(?P<key>[\w.-]*\w) ?[:=] ?[\"']?{_PLAIN_VALUE}[\"']?`"),
+    re.compile(
+        r"`(?P<key>[\w.-]*\w)`(?: \w+){0,2}? (?:(?:is |are )?(?:now )?set to|defaults? to|is now|to"
+        r"|starts (?:out )?(?:as|at))"
+        r" (?P<value>`[\w:./\"'-]*\w[\"']?`|\d[\d.,]*\d|\d|true\b|false\b)"
+    ),
+)
+_SWITCH = re.compile(r"([\w.\"-]+) ?[:=] ?(?:[\w.]+ )?(true|false)[,;]?", re.IGNORECASE)
+_NEGATIVE = frozenset(stems("disable skip ignore no not hide off without exclude suppress"))
+_MOST_LINES = 50  # of a run; a longer one is a rewrite, and not values being set
+
+
+@dataclass(frozen=True, slots=True)
+class Setting:
+    """A line in which one literal changed, and nothing else."""
+
+    key: frozenset[str]  # the stems of the rest of the line
+    old: str
+    new: str
+
+
+def wrong_value(sentence: str, evidence: Evidence) -> str:
+    for action in actions(sentence):
+        if action.verb in ("add", "remove", "swap", "move"):
+            continue
+        named = _named(action, evidence)
+        if named and all(_contradicts(action, setting, evidence) for setting in named):
+            return f"does not fit the value, which goes from {named[0].old} to {named[0].new}"
+    return ""
+
+
+def misquoted_value(sentence: str, evidence: Evidence) -> str:
+    """A key that the sentence gives a value, where the key's lines hold only other values."""
+    for pattern in _ASSIGNMENTS:
+        for match in pattern.finditer(sentence):
+            key, value = identifiers(match["key"])[-1], match["value"].strip("`'\"")
+            lines = [line for line in evidence.added.text.split("\n") if key in line]
+            given = re.compile(rf"{re.escape(key)}\b\W{{0,3}}(?:\w+ ?)?[:=] ?[\"']?{_PLAIN_VALUE}")
+            held = [found["value"] for line in lines if (found := given.search(line))]
+            old = [line for line in evidence.removed.text.split("\n") if key in line]
+            near = [line for line in evidence.near.text.split("\n") if key in line]
+            rest = sentence[match.end() :]
+            if held and not any(_states(line, value, rest) for line in (*lines, *old, *near)):
+                return f"gives {key} the value {value}, but the change has {held[0]}"
+    return ""
+
+
+def _states(line: str, value: str, rest: str) -> bool:
+    if value[0].isdigit() and NUMBER.fullmatch(value):
+        return holds(Bag.of([line]), value.replace(",", ""), rest)
+    return value.lower() in line.lower()
+
+
+def _named(action: Action, evidence: Evidence) -> list[Setting]:
+    """The settings that the action's object names best, if it names any mostly."""
+    about = set(topics(action.thing))
+    scored = [(len(about & setting.key), setting) for setting in settings(evidence)]
+    best = max((score for score, _ in scored), default=0)
+    return [setting for score, setting in scored if score == best and 2 * score >= len(about) > 0]
+
+
+def _contradicts(action: Action, setting: Setting, evidence: Evidence) -> bool:
+    if not setting.new[0].isdigit():
+        is_plain = _NEGATIVE.isdisjoint(setting.key)
+        turned = "enable" if setting.new.lower() == "true" else "disable"
+        return is_plain and action.verb in ("enable", "disable") and action.verb != turned
+    target = re.search(rf"\bto `?v?{NUMBER.pattern}", action.clause)
+    if target:
+        number, rest = target[1].replace(",", ""), action.clause[target.end() :]
+        if not holds(Bag.of([setting.new]), number, rest) and not _is_set(number, evidence):
+            return True
+    old, new = (_order(value, setting) for value in (setting.old, setting.new))
+    return action.verb == ("lower" if new > old else "raise")
+
+
+def _is_set(number: str, evidence: Evidence) -> bool:
+    """Whether the number arrives in some line that is more than a changed value."""
+    return evidence.added.has_number(number) and all(s.new != number for s in settings(evidence))
+
+
+def _order(value: str, setting: Setting) -> tuple[float, ...]:
+    """`0.25` is less than `0.5`, but version `3.10` is more than `3.9`."""
+    is_share = all(re.fullmatch(r"0\.\d+|\d+", each) for each in (setting.old, setting.new))
+    return (float(value),) if is_share else tuple(map(float, value.split(".")))
+
+
+def _new_switches(run: Run) -> Iterator[Setting]:
+    for line in run.added[:_MOST_LINES] if not run.removed else ():
+        if switch := _SWITCH.fullmatch(without_comment(line).strip()):
+            yield Setting(frozenset(stems(switch[1])), "unset", switch[2])
+
+
+def settings(evidence: Evidence) -> Iterator[Setting]:
+    for run in evidence.runs:
+        if len(run.removed) > _MOST_LINES:
+            continue
+        yield from _new_switches(run)
+        before = {tuple(parts[::2]): parts[1::2] for parts in map(_LITERAL.split, run.removed)}
+        for parts in map(_LITERAL.split, run.added[:_MOST_LINES]):
+            pairs = zip(before.get(tuple(parts[::2]), ()), parts[1::2], strict=False)
+            changed = [(old, new) for old, new in pairs if old != new]
+            if len(changed) == 1 and changed[0][0][0].isdigit() == changed[0][1][0].isdigit():
+                yield Setting(frozenset(stems(" ".join(parts[::2]))), *changed[0])
