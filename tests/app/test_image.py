@@ -24,3 +24,12 @@ def test_metrics_can_be_reached_from_outside_the_container(hub, tmp_path):
 
 def test_the_image_that_runs_has_a_c_compiler():
     assert {"gcc", "libc6-dev"} <= set(DOCKERFILE.rpartition("\nFROM ")[2].split())
+
+
+def test_the_gpu_profile_serves_the_model_that_the_workers_ask_for():
+    services = yaml.safe_load((ROOT / "compose.yaml").read_text())["services"]
+    assert [name for name in services if "profiles" in services[name]] == ["ollama", "download"]
+    worker = services["worker"]["environment"]
+    assert "http://ollama:11434/v1" in worker["PATCHEXPLAINER_ENDPOINT"]
+    models = (worker["PATCHEXPLAINER_MODEL"], services["download"]["environment"]["MODEL"])
+    assert [re.findall(r"\w[\w-]+:\d+b", text) for text in models] == [["gpt-oss:20b"]] * 2
