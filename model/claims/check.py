@@ -11,7 +11,7 @@ from patchexplainer.model.claims.references import foreign_reference, secret
 from patchexplainer.model.claims.side_work import absent_side_work, claimed_run
 from patchexplainer.model.claims.states import wrong_state
 from patchexplainer.model.claims.swaps import wrong_swap
-from patchexplainer.model.claims.topic import foreign_topic
+from patchexplainer.model.claims.topic import earlier_change, foreign_topic
 from patchexplainer.model.claims.values import misquoted_value, wrong_value
 
 LONGEST_SENTENCE = 1_000
@@ -33,6 +33,7 @@ RULES: tuple[Callable[[str, Evidence], str], ...] = (
     unstated_benefit,
     wrong_breakage,
     foreign_topic,
+    earlier_change,
 )
 
 

@@ -46,7 +46,7 @@ class Run:
     """Changed lines that follow each other in one file."""
 
     file: FileContext
-    heading: str
+    within: str  # the definition that holds it, as far as that is known
     old_start: int
     new_start: int
     removed: tuple[str, ...]
@@ -170,5 +170,6 @@ def _runs(file: FileContext) -> Iterator[Run]:
             old, new = old + match.start() - done, new + match.start() - done
             lines = hunk.lines[match.start() : match.end()]
             removed, added = (tuple(each[1:] for each in lines if each[0] == m) for m in "-+")
-            yield Run(file, hunk.heading, old, new, removed, added)
+            within = hunk.within[match.start()] if hunk.within else hunk.heading
+            yield Run(file, within, old, new, removed, added)
             old, new, done = old + len(removed), new + len(added), match.end()

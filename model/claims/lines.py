@@ -47,7 +47,7 @@ class Locator:
 
 
 def _run_terms(run: Run) -> set[str]:
-    return _terms("\n".join((run.file.path, run.heading, *run.removed, *run.added)))
+    return _terms("\n".join((run.file.path, run.within, *run.removed, *run.added)))
 
 
 def _terms(text: str) -> set[str]:

@@ -1,4 +1,4 @@
-"""Rule: an English sentence is about things that the change or its author speaks of."""
+"""Rules: a sentence is about things that the change or its author speaks of."""
 
 from patchexplainer.model.claims.evidence import Evidence
 from patchexplainer.model.claims.names import code_spans
@@ -19,6 +19,20 @@ def foreign_topic(sentence: str, evidence: Evidence) -> str:
     is_specific = len(topics(sentence)) >= _FEWEST_TOPICS and not code_spans(sentence)
     if is_specific and share_found(sentence, known) < 0.25:
         return "speaks of things that the change lacks"
+    return ""
+
+
+def earlier_change(sentence: str, evidence: Evidence) -> str:
+    """A model is shown earlier titles for their style, and may tell one of those instead."""
+    history, said = evidence.context.history, set(topics(sentence))
+    for title in filter(str.isascii, {*history.recent, *history.files, *history.author}):
+        text = title.rpartition(": ")[2]
+        about = topics(text)
+        is_retold = len(about) >= _FEWEST_TOPICS and len(said.intersection(about)) >= 0.75 * len(
+            about
+        )
+        if is_retold and share_found(text, evidence.spelling) <= 0.5:
+            return "tells of an earlier change"
     return ""
 
 

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
+from itertools import islice
 
 from patchexplainer.model.claims.evidence import Bag, Evidence, Run, identifiers, without_comment
 from patchexplainer.model.claims.numbers import NUMBER, holds
@@ -21,6 +23,7 @@ _ASSIGNMENTS = (
 )
 _SWITCH = re.compile(r"([\w.\"-]+) ?[:=] ?(?:[\w.]+ )?(true|false)[,;]?", re.IGNORECASE)
 _NEGATIVE = frozenset(stems("disable skip ignore no not hide off without exclude suppress"))
+_MOST_SETTINGS = 500
 _MOST_LINES = 50  # of a run; a longer one is a rewrite, and not values being set
 
 
@@ -68,9 +71,12 @@ def _states(line: str, value: str, rest: str) -> bool:
 def _named(action: Action, evidence: Evidence) -> list[Setting]:
     """The settings that the action's object names best, if it names any mostly."""
     about = set(topics(action.thing))
+    if len(settings(evidence)) == _MOST_SETTINGS:
+        return []  # the one that is meant may be among those that were not read
     scored = [(len(about & setting.key), setting) for setting in settings(evidence)]
     best = max((score for score, _ in scored), default=0)
-    return [setting for score, setting in scored if score == best and 2 * score >= len(about) > 0]
+    named = [each for score, each in scored if score == best and 2 * score >= len(about) > 0]
+    return list({(each.old, each.new, each.key & _NEGATIVE): each for each in named}.values())
 
 
 def _contradicts(action: Action, setting: Setting, evidence: Evidence) -> bool:
@@ -104,7 +110,12 @@ def _new_switches(run: Run) -> Iterator[Setting]:
             yield Setting(frozenset(stems(switch[1])), "unset", switch[2])
 
 
-def settings(evidence: Evidence) -> Iterator[Setting]:
+@lru_cache(maxsize=4)  # each sentence of a text asks about the same change
+def settings(evidence: Evidence) -> tuple[Setting, ...]:
+    return tuple(islice(_changed_literals(evidence), _MOST_SETTINGS))
+
+
+def _changed_literals(evidence: Evidence) -> Iterator[Setting]:
     for run in evidence.runs:
         if len(run.removed) > _MOST_LINES:
             continue

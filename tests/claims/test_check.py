@@ -91,6 +91,12 @@ def test_a_false_sentence_gets_its_reason(sentence, reason):
     assert reason in objection(sentence, EVIDENCE)
 
 
+def test_an_earlier_title_is_not_told_as_this_change():
+    earlier = "fix(client): pin certificate bundles for proxy upload"
+    sentence = "This pins the certificate bundles of each proxy upload."
+    assert "earlier change" in objection(sentence, Evidence(upload(merged=[earlier], commits=[])))
+
+
 def test_a_benefit_that_the_author_states_stands():
     stated = Evidence(upload(commits=[Commit("wip", "Whole blobs were slow on weak links.")]))
     assert objection("Chunks make uploads faster.", stated) == ""

@@ -23,6 +23,7 @@ _LEANS_BACK = re.compile(
     r"(?:They|These|Those|Both|Instead,|As a result|That (?:way|means|is)|It(?! also)"
     r"|This (?:is|was|means|way|ensures|allows|makes|avoids|prevents|lets|keeps|helps))\b"
 )
+_PLACEHOLDER = re.compile(r"(?i)\W*(?:none|n/a|not applicable|tbd|なし|无)?\W*")  # for no text
 _SIDE_WORK = frozenset(topics("readme changelog coverage cover spec verify"))
 
 
@@ -77,7 +78,7 @@ def _true_sentences(
     block: Block, evidence: Evidence, seen: set[str], dropped: list[Dropped]
 ) -> Iterator[str]:
     reason = ""
-    for sentence in sentences(block.text):
+    for sentence in () if _PLACEHOLDER.fullmatch(block.text) else sentences(block.text):
         leans = "builds on a dropped sentence" if reason and _LEANS_BACK.match(sentence) else ""
         repeats = "repeats an earlier sentence" if sentence in seen else ""
         whole = f"{block.lead}: {sentence}" if block.lead else sentence

@@ -113,5 +113,7 @@ def _plain(tokens: Sequence[Token]) -> str:
         elif token.type in ("link_close", "image"):
             parts.append(f"{token.content} ({token.attrs['src']})" if token.attrs else address)
         else:
-            parts.append("__" if token.markup == "__" else token.content)  # as in __init__
+            parts.append(
+                token.markup if token.markup in ("_", "__") else token.content
+            )  # as in __init__
     return "".join(parts).strip()

@@ -90,7 +90,7 @@ class ChatWriter:
             return replace(parsed, based_on=(*parsed.based_on, note))
         opening = "".join(f"{note}\n\n" for note in breaking_notes(context))
         count = len(checked.dropped)
-        cuts = [f"{count} of its sentences failed the checks, and went"] if count else []
+        cuts = [f"dropped by the checks: {count} of its sentences"] if count else []
         return replace(
             parsed,
             text=f"{opening}{checked.text}\n\n{closing_paragraph(context)}".rstrip(),
