@@ -40,8 +40,9 @@ _BENEFITS = (
     ),
     _Benefit(
         "tidier code",
-        r"readab|maintainab|\bcleaner\b|\bclarity|\bcode quality|\bmodularity|\bbest practice"
-        r"|\beasier to (?:read|maintain|understand|follow|extend|test)|\btestability|\btech\w* debt"
+        r"readabil|more readab|maintainab|\bcleaner\b|\bclarity|\bcode quality"
+        r"|\bmodularity|\bbest practice|\beasier to (?:read|maintain|understand|follow|extend|test)"
+        r"|\btestability|\btech\w* debt"
         r"|lesbarkeit|wartbarkeit|legibilidad|mantenibilidad|lisibilité|читаем|可读|可维护|可読|保守性"
         r"|가독성|유지보수",
         r"\bclean|\bclear|\bsimpl|\btidy",
@@ -96,10 +97,11 @@ _PATTERNS = [
 ]
 # Words that announce a gain or a cure, which stands before them or follows them.
 _EFFECT = re.compile(
-    r"\b(?:fix(?:es|ing)|resolv(?:es|ing)|eliminat(?:es|ing)|cures|shrinks|shortens|saves|speeds"
-    r"|cuts down|puts an end)\b"
-    r"|(?P<after>\b(?:shorter|smaller|sooner|lighter|cheaper|easier|simpler|quieter|fewer|improves?"
-    r"|a fraction of|(?:is|are) (?:now )?(?:fixed|resolved)|stops? \w+ing|can no longer"
+    r"(?:^|\b(?:this|it|and|also|which|change) |, )"
+    r"(?:fix(?:es|ing)|resolv(?:es|ing)|eliminat(?:es|ing)|cures|shrinks|shortens|saves|cuts"
+    r"|puts an end|prevents|stops)\b"
+    r"|(?P<after>(?<=\w )(?:shorter|smaller|sooner|lighter|cheaper|easier|simpler|quieter|fewer"
+    r"|improves|a fraction of|(?:is|are) (?:now )?(?:fixed|resolved)|stop \w+ing"
     r"|no longer (?:leak|crash|hang|freeze|time out))\b"
     r"|解消|直ります|なくなり|改善|向上|軽減|小さくな|短縮|提升|提高|解决了|개선|향상|해결)",
     re.IGNORECASE,
@@ -128,7 +130,7 @@ def _is_borne_out(sentence: str, effect: re.Match[str], evidence: Evidence) -> b
     """Whether most of what the claim speaks of is in the change or in its author's words."""
     start = max(sentence.rfind(mark, 0, effect.start()) for mark in ",;、，") + 1
     claim = sentence[start:] if effect.lastgroup == "after" else sentence[effect.end() :]
-    return share_found(claim, evidence.spelling) > 0.5
+    return share_found(claim, evidence.spelling) > 0.7
 
 
 def wrong_breakage(sentence: str, evidence: Evidence) -> str:

@@ -14,6 +14,10 @@ _ITSELF = re.compile(
     re.IGNORECASE,
 )
 _AT_RUN_TIME = re.compile(r" (?:when|if|after|before|unless|once|during)\b")
+_CONFIRMING = {
+    "add": {"added", "file_added", "test_added"},
+    "remove": {"removed", "file_deleted", "test_removed"},
+}
 _DEFINITION = re.compile(r"\b(?:new|function|method|class|file|module)\b", re.IGNORECASE)
 
 
@@ -52,6 +56,11 @@ def _moves_that_way(action: Action, evidence: Evidence) -> bool:
     spans = code_spans(action.thing)
     if spans and _ITSELF.fullmatch(_without(spans, action.thing)):
         return _name_moves(spans[0], action, own, other, evidence)
+    if spans and count(spans[0], other) and not count(spans[0], own):
+        # Whatever kind of thing it is said to be, the name is only on the other side.
+        is_old = count(spans[0], evidence.near) or count(spans[0], evidence.places)
+        opposite = _CONFIRMING["remove" if adds else "add"]
+        return bool(is_old) and opposite.isdisjoint(_fact_kinds(spans[0], evidence))
     if not (own.text.strip() or re.search(r"\bsupport\b", action.thing)):
         return False
     about = topics(action.thing)
@@ -65,7 +74,7 @@ def _moves_that_way(action: Action, evidence: Evidence) -> bool:
 
 def _name_moves(span: str, action: Action, own: Bag, other: Bag, evidence: Evidence) -> bool:
     kinds = _fact_kinds(span, evidence)
-    if kinds & ({"added", "file_added"} if action.verb == "add" else {"removed", "file_deleted"}):
+    if kinds & _CONFIRMING[action.verb]:
         return True
     here, there = count(span, own), count(span, other)
     if not here:

@@ -154,8 +154,8 @@ def without_comment(line: str) -> str:
 
 
 def squashed(text: str) -> str:
-    """One spelling for `max_age`, `maxAge` and `max-age`."""
-    return text.lower().replace("_", "").replace("-", "")
+    """One spelling for `max_age`, `maxAge`, `max-age` and Markdown's `max\\_age`."""
+    return text.lower().replace("_", "").replace("-", "").replace("\\", "")
 
 
 def place_of(file: FileContext) -> str:

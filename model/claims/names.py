@@ -14,8 +14,10 @@ _BARE_CODE = re.compile(
 FILE = re.compile(
     r"[\w./-]*\w\.(?:[a-z]{1,2}|md|rst|txt|yml|yaml|json|toml|java|tsx|jsx|cpp|sql|nix|php|xml|html|css|lock|cfg|ini)"
 )
-_HYPHENATED = re.compile(r"[A-Za-z0-9]+(?:-[A-Za-z0-9]+){2,}")
-_PLACEHOLDER = re.compile(r"<[\w -]+>|\{\w+\}")
+_HYPHENATED = re.compile(r"[A-Za-z0-9]+(?:-[A-Za-z0-9]+)+")
+_PLACEHOLDER = re.compile(r"<[\w -]+>|\{\w+\}|\bv[\dX]+\b")
+# The runtime threw it, so the old code does not spell it.
+_EARLIER_FAILURE = re.compile(r"(?:instead of|rather than) (?:\w+ ){0,2}`?\w+(?:Error|Exception)`?")
 _PROPER_NOUN = re.compile(r"(?<=[a-z,] )[A-Z][a-z]{2,}[A-Za-z]*\b")
 # A reader knows these from a file's kind or from common words, without the diff spelling them.
 _COMMON_NAMES = frozenset(
@@ -29,8 +31,9 @@ _COMMON_NAMES = frozenset(
 
 
 def unknown_name(sentence: str, evidence: Evidence) -> str:
-    lacking = (name for name in code_spans(sentence) if not _is_known(name, evidence))
-    if name := next(lacking, "") or _unknown_proper_noun(sentence, evidence):
+    told = _EARLIER_FAILURE.sub("", sentence)
+    lacking = (name for name in code_spans(told) if not _is_known(name, evidence))
+    if name := next(lacking, "") or _unknown_proper_noun(told, evidence):
         return f"names {name}, which the change lacks"
     return ""
 

@@ -5,6 +5,7 @@ import re
 from http import HTTPStatus
 
 from patchexplainer.model.claims.evidence import Bag, Evidence
+from patchexplainer.model.claims.reading import CODE_SPAN
 from patchexplainer.model.text.words import stem
 
 NUMBER = re.compile(r"(?<![0-9.A-Za-uw-z_#])(?<![A-Za-z]v)(\d{1,3}(?:,\d{3})+(?!\d)|\d+(?:\.\d+)*)")
@@ -19,13 +20,16 @@ _COUNTED = re.compile(r" (?:[\w`.-]+ ){0,2}?(?P<noun>[^\W\d]{3,}(?:s|en))\b| ?[^
 
 
 def unknown_number(sentence: str, evidence: Evidence) -> str:
+    sentence = CODE_SPAN.sub(
+        lambda span: " " if _is_quoted(span[2], evidence) else span[0], sentence
+    )
     for match in NUMBER.finditer(sentence):
         number, rest = match[1].replace(",", ""), sentence[match.end() :]
         if not (
             any(holds(bag, number, rest) for bag in evidence.bags)
             or _is_count(number, rest, evidence)
             or _is_a_release(number, sentence[: match.start()], evidence)
-            or rest.startswith("-bit")
+            or re.match("[ -]?bit", rest)
             or _is_named_by_the_code(number, sentence, evidence)
         ):
             return f"gives {match[1]}, which the change lacks"
@@ -47,6 +51,11 @@ def holds(bag: Bag, number: str, rest: str = "") -> bool:
 def value_of(number: str) -> float | None:
     """None for a version such as `1.2.3`."""
     return float(number) if number.count(".") <= 1 else None
+
+
+def _is_quoted(code: str, evidence: Evidence) -> bool:
+    """Whether it is more than a number, and stands in the change as it is."""
+    return not NUMBER.fullmatch(code) and any(code in bag.text for bag in evidence.bags)
 
 
 def _is_count(number: str, rest: str, evidence: Evidence) -> bool:

@@ -35,7 +35,7 @@ _ITSELF = re.compile(
 )
 _THIRD_PERSON = re.compile(r"[A-Z][a-z]+s (?:an?|the|each|all|`)")  # "Sends the blob"
 _NEXT_CLAUSE = re.compile(r"(?:,? (?:and|then|but)|[,;])(?: (?:it|also|then))* ")
-_SUBORDINATE = re.compile(r"\b(?:which|that|so|when|where|if|unless|because|whose|by|to [a-z]+ )")
+_SUBORDINATE = re.compile(r"\b(?:which|that|so|when|where|if|unless|because|whose|by|to [a-z]+ )|:")
 _PASSIVE = re.compile(
     r"(?:^|(?<=[,;:] )|(?<= and ))(?P<thing>(?:[^ ,;:]+ ){1,7}?)"
     r"(?:was|were|is|are|has been|have been) (?:also |now )?(?P<verb>[a-z]+ed)\b(?P<rest>[^;]*)"

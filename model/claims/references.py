@@ -39,7 +39,8 @@ def foreign_reference(sentence: str, evidence: Evidence) -> str:
         if match[0] not in evidence.own_words and not _is_quoted_code(match, evidence):
             return "holds a link that the author did not give"
     for match in _MENTION.finditer(sentence):
-        if not _is_code_name(match[0], evidence):
+        is_quoted = masked(sentence)[match.start()] != "@"  # such as the npm tag `@next`
+        if not (_is_code_name(match[0], evidence) or (is_quoted and match[0][1:] in evidence.code)):
             return "mentions someone"
     return ""
 

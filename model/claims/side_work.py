@@ -13,15 +13,16 @@ _RAN = re.compile(
     r"|^(?:\w+ly |i |we )?(?:tested|verified|validated|confirmed|ran|benchmarked|checked|tried)\b"
     r"|\b(?:ran|built|booted|passed|deployed|completed)"
     r" (?:successfully|fine|cleanly|on (?:an?|real|my)\b)"
-    r"|\b(?:was|were|been) (?:\w+ly |\w+-)?(?:tested|verified|benchmarked|exercised)\b"
+    r"|\b(?:was|were|been) (?:\w+ly |\w+-)?(?:tested|verified|benchmarked|checked with)\b"
     r"|\b(?:manually|locally|thoroughly|fully) (?:tested|verified)\b|\btested (?:manual|local)ly\b"
     r"|\b(?:tests?|suite) (?:were|was|have been|has been) (?:run|executed)\b|\bwas run locally"
+    r"|\b(?:foram|fueron|ont été) (?:test|execut|ejecut|exécut|prob)|\b(?:validate|lint) passes"
     r"|测试(?:均|已|全部|都)*通过|已(?:在\w{1,14})?(?:测试|验证)|テスト済|動作確認(?:済|しました)"
     r"|테스트\w* (?:통과|완료)|\bgetestet\b|\btests (?:bestehen|laufen)"
     r"|протестирован|тесты проходят",
     re.IGNORECASE,
 )
-_TESTS = r"\b(?:tests?(?! matrix)|specs?|pruebas|testes|тесты?)\b|测试|テスト|테스트"
+_TESTS = r"\b(?:tests?(?! matrix)|pruebas|testes|тесты?)\b|测试|テスト|테스트"
 _TEST_CODE = re.compile(r"(?<![a-z])(?:test|spec\b)|assert|expect\(|e2e|(?-i:Test)", re.IGNORECASE)
 _KINDS = {
     "tests": (re.compile(_TESTS, re.I), _TEST_CODE),
@@ -49,6 +50,7 @@ _COVERED = re.compile(
     r" (?:for|that|which|cover\w*|check\w*|verif\w+|ensur\w+|assert\w*) (.+)",
     re.IGNORECASE,
 )
+_PURPOSE = re.compile(r"\b(?:so|because|since|which)\b")
 _DENIED = re.compile(
     r"\b(?:no|not|without|keine?|sin|sem|aucun|без)\b|未|没有|无|ない|なし|없", re.I
 )
@@ -71,8 +73,9 @@ def absent_side_work(sentence: str, evidence: Evidence) -> str:
     plain = masked(sentence)
     if _DENIED.search(plain) or not _DOES_SIDE_WORK.search(plain):
         return ""
+    told = _PURPOSE.split(plain)[0]  # "so that tests can call it" tells of no test
     for kind, (mention, sign) in _KINDS.items():
-        if mention.search(plain) and not _is_touched(kind, sign, evidence):
+        if mention.search(told) and not _is_touched(kind, sign, evidence):
             return f"speaks of {kind}, which the change does not touch"
     return _absent_tests(sentence, evidence) if _NEW_TESTS.search(plain) else ""
 
@@ -88,7 +91,7 @@ def _absent_tests(sentence: str, evidence: Evidence) -> str:
         return "says that it adds tests, which it does not"
     subject = _COVERED.search(sentence)
     known = " ".join(f"{place_of(file)} {_added(file)}" for file in files)
-    if subject and is_english(sentence) and share_found(subject[1], squashed(known)) <= 0.5:
+    if subject and is_english(sentence) and share_found(subject[1], squashed(known)) < 0.5:
         return "tells of tests that the change does not have"
     return ""
 

@@ -8,7 +8,7 @@ from patchexplainer.model.claims.names import code_spans
 from patchexplainer.model.claims.reading import masked
 
 _PRESENCE = re.compile(
-    r"(?:support|list|export|us|includ|requir|call|defin)ed(?: in .*)?|available"
+    r"(?:(?:support|list|export|us|includ|requir|call|defin|install)ed|set|available)(?: in .*)?"
 )
 _STATE = re.compile(r"\b(?:(?P<now>now)|no longer) ")
 # After any of these, the sentence may be back at how things were.

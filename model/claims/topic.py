@@ -24,6 +24,8 @@ def foreign_topic(sentence: str, evidence: Evidence) -> str:
 
 def earlier_change(sentence: str, evidence: Evidence) -> str:
     """A model is shown earlier titles for their style, and may tell one of those instead."""
+    if code_spans(sentence):
+        return ""  # its names tie it to this change
     history, said = evidence.context.history, set(topics(sentence))
     for title in filter(str.isascii, {*history.recent, *history.files, *history.author}):
         text = title.rpartition(": ")[2]

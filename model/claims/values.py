@@ -53,9 +53,9 @@ def misquoted_value(sentence: str, evidence: Evidence) -> str:
             key, value = identifiers(match["key"])[-1], match["value"].strip("`'\"")
             lines = [line for line in evidence.added.text.split("\n") if key in line]
             given = re.compile(rf"{re.escape(key)}\b\W{{0,3}}(?:\w+ ?)?[:=] ?[\"']?{_PLAIN_VALUE}")
-            held = [found["value"] for line in lines if (found := given.search(line))]
             old = [line for line in evidence.removed.text.split("\n") if key in line]
             near = [line for line in evidence.near.text.split("\n") if key in line]
+            held = [found["value"] for line in lines or near if (found := given.search(line))]
             rest = sentence[match.end() :]
             if held and not any(_states(line, value, rest) for line in (*lines, *old, *near)):
                 return f"gives {key} the value {value}, but the change has {held[0]}"
@@ -76,6 +76,8 @@ def _named(action: Action, evidence: Evidence) -> list[Setting]:
     scored = [(len(about & setting.key), setting) for setting in settings(evidence)]
     best = max((score for score, _ in scored), default=0)
     named = [each for score, each in scored if score == best and 2 * score >= len(about) > 0]
+    if not named and action.verb in ("raise", "lower") and "version" in action.thing:
+        named = [each for each in settings(evidence) if "." in each.new]
     return list({(each.old, each.new, each.key & _NEGATIVE): each for each in named}.values())
 
 

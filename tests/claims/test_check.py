@@ -26,6 +26,8 @@ EVIDENCE = Evidence(upload())
         "`send` no longer returns the result of `session.put`.",
         "Changes `client/upload.py` and nothing else.",
         "No tests are added.",
+        "Adds `split_chunks`, so tests can cut a blob themselves.",
+        "Keeps each chunk readable by the proxy.",
         "See #41 for the proxy's limit.",
         "Lädt Daten in Blöcken hoch und erhöht `TIMEOUT` von 30 auf 120.",
         "Envía los datos por partes y elimina `legacy_upload`.",
@@ -60,6 +62,7 @@ def test_true_text_is_left_alone(sentence):
         ("`send` no longer calls `split_chunks`.", "as gone"),
         ("`chunk_size` defaults to 251.", "the change has 4096"),
         ("This fixes battery drain on phones.", "promises an effect"),
+        ("The `split_chunks` hook is removed.", "`split_chunks` hook"),
         ("Renames `digest` to `checksum`.", "goes from `digest` to `checksum`"),
         ("Changes `TIMEOUT` from 120 to 30.", "goes from 120 to 30"),
         ("Senkt `TIMEOUT` von 120 auf 30.", "goes from 120 to 30"),
@@ -107,6 +110,7 @@ def test_tests_may_be_told_where_the_change_has_them():
         "tests/test_upload.py": (None, "def test_split():\n    assert split_chunks(b'', 1) == []\n")
     }
     assert objection("Adds unit tests for `split_chunks`.", Evidence(upload(FILES | test))) == ""
+    assert objection("Adds `test_split`.", Evidence(upload(FILES | test))) == ""
 
 
 @pytest.mark.parametrize(
