@@ -37,7 +37,7 @@ class Suggester:
         self._builtin = BuiltinWriter(None if choice.endpoint else choice.model, choice.adapter)
         self._stand_in = self._builtin if choice.endpoint else BuiltinWriter()
         self._chat: ChatWriter | None = None
-        self._loading = threading.Lock()
+        self._loading, self._looked = threading.Lock(), False
         self._last_failure = ""
 
     def load(self) -> Backend | ChatModel:
@@ -54,8 +54,10 @@ class Suggester:
         if not choice.endpoint and (adapter or choice.adapter or not choice.model):
             return None
         with self._loading:
-            if self._chat is None and (model := _chat_model(choice)):
-                self._chat = ChatWriter(model, choice)
+            if not self._looked:
+                model = _chat_model(choice)
+                self._chat = ChatWriter(model, choice) if model else None
+                self._looked = True
         return self._chat
 
     def suggest(

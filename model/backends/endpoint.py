@@ -6,7 +6,6 @@ from functools import partial
 from typing import Any
 
 import openai
-from cachetools import TTLCache
 from pydantic import ValidationError
 
 from patchexplainer.model.backends.chat import (
@@ -28,10 +27,12 @@ from patchexplainer.model.errors import SettingsError
 ASSUMED_WINDOW = 128_000
 LISTING_SECONDS = 8
 _FRESH_SECONDS = 5  # a server that answered so recently is not asked whether it is there
-_TRIES = 6
+_TRIES = 8
+_BUSY_TRIES = 3
+_LEARNED_SECONDS = 3600  # after which a window is forgotten, as the server may have been given more
 _OPTIONAL = ("max_tokens", "max_completion_tokens", "temperature")
 _OVERFLOW = re.compile(
-    r"context[ _](?:length|size|window)|max\w*[ _]model[ _]len|too (?:long|large)|too many tokens",
+    r"context[ _](?:length|size|window)|max\w*[ _]model[ _]len|too long|too many tokens",
     re.IGNORECASE,
 )
 _STATED_WINDOW = re.compile(r"(?:context (?:length|size|window)|n_ctx|limit)\D{1,12}(\d{3,})", re.I)
@@ -44,9 +45,8 @@ class Endpoint:
         self._name = choice.model or self._api.deployment
         self._liveness = Liveness()
         self._listed: list[Listed] | None = None
-        self._refused: set[str] = set()  # optional parameters that this model does not take
-        # Forgotten after a while, because the admin may restart the server with more room.
-        self._learned: TTLCache[str, int] = TTLCache(1, ttl=3600)
+        self._refused: set[str] = set()  # the parameters and roles that this model does not take
+        self._learned = (0, 0.0)  # a window that the server has shown, and until when it counts
 
     def name(self) -> str:
         if not self._name:
@@ -67,7 +67,8 @@ class Endpoint:
     def window(self) -> int:
         listed = self._listing()
         stated = self._choice.endpoint_window or (listed and listed.window) or ASSUMED_WINDOW
-        return min(stated, self._learned.get("window", stated))
+        learned, until = self._learned
+        return min(stated, learned) if time.monotonic() < until else stated
 
     def ask(self, request: Request) -> str:
         room = reply_tokens(self.window())
@@ -132,12 +133,13 @@ class Endpoint:
     def _fields(self, request: Request, room: int | None) -> dict[str, Any]:
         limit = "max_completion_tokens" if "max_tokens" in self._refused else "max_tokens"
         optional = {"temperature": 0, **({limit: room} if room else {})}
+        system, user = request.instructions, request.material
+        turns = {"system": system, "user": user}
+        if "system" in self._refused:  # as some chat templates do
+            turns = {"user": f"{system}\n{user}"}
         return {
             "model": self.name(),
-            "messages": [
-                {"role": "system", "content": request.instructions},
-                {"role": "user", "content": request.material},
-            ],
+            "messages": [{"role": role, "content": text} for role, text in turns.items()],
             **{name: value for name, value in optional.items() if name not in self._refused},
         }
 
@@ -146,22 +148,29 @@ class Endpoint:
     ) -> None:
         """Returns if the request is worth sending again."""
         status, message = error.status_code, error.response.text[:2_000]
-        if status == 413 or _OVERFLOW.search(message):
+        named = [name for name in _OPTIONAL if name in fields and name in message]
+        named += ["system"] if "system" in message.lower() and len(fields["messages"]) > 1 else []
+        is_too_large = status == 413 or (not named and "too large" in message)
+        if is_too_large or (status != 429 and _OVERFLOW.search(message)):
             stated = _STATED_WINDOW.search(message)
             self._shrink(request, int(stated[1]) if stated else _tokens(request) * 2 // 3)
-        named = [name for name in _OPTIONAL if name in fields and name in message]
-        if status in (400, 422) and named:
-            self._refused.update(named)
-        elif status == 429 or status >= 500:
-            stated_wait = error.response.headers.get("retry-after", "")
-            seconds = float(stated_wait) if re.fullmatch(r"\d+(\.\d+)?", stated_wait) else None
-            if (seconds or 0) > self._choice.endpoint_timeout or attempt >= 3:
-                # A 500 may be about this request alone.
-                failure = ChatError if status == 500 else self._liveness.died
-                raise failure(self._refusal(error)) from None
-            time.sleep(2**attempt / 4 if seconds is None else seconds)
-        else:
+        if status == 429 or status >= 500:
+            self._wait_to_retry(error, attempt)
+            return
+        self._liveness.answered()
+        if status not in (400, 422) or not named:
             raise ChatError(self._refusal(error)) from None
+        self._refused.update(named)
+
+    def _wait_to_retry(self, error: openai.APIStatusError, attempt: int) -> None:
+        stated = error.response.headers.get("retry-after", "")
+        seconds = float(stated) if re.fullmatch(r"\d+(\.\d+)?", stated) else 2**attempt / 4
+        if seconds <= self._choice.endpoint_timeout and attempt < _BUSY_TRIES:
+            time.sleep(seconds)
+        elif error.status_code == 500:  # it may be about this request alone
+            raise ChatError(self._refusal(error)) from None
+        else:
+            raise self._liveness.died(self._refusal(error), seconds) from None
 
     def _check_all_was_read(self, request: Request, read: int) -> None:
         """Ollama cuts a prompt to its window without a word, but does report what is left."""
@@ -174,7 +183,7 @@ class Endpoint:
 
     def _shrink(self, request: Request, window: int) -> None:
         """At least so far that the next request is shorter, for our estimate may be too low."""
-        self._learned["window"] = min(window, _tokens(request))
+        self._learned = min(window, _tokens(request)), time.monotonic() + _LEARNED_SECONDS
         raise TooLongError(f"the request does not fit the model's window of {window:,} tokens")
 
     def _refusal(self, error: openai.APIStatusError) -> str:

@@ -10,7 +10,7 @@ from patchexplainer.model.backends.chat import ChatError
 
 _Result = TypeVar("_Result")
 
-REST_SECONDS = 60  # for which a dead server is left alone, if it took no longer to find out
+REST_SECONDS = 60  # at least, for which a dead server is left alone
 MOST_WAITS = 10  # times its timeout that a request may queue behind others that are answered
 
 
@@ -20,6 +20,7 @@ class Liveness:
         self._answered = float("-inf")  # when the server last completed a request
         self._seen = float("-inf")  # when it last gave any sign of life
         self._cause = ""  # why it is taken for dead
+        self._stalled = False  # it may list its models, and yet complete nothing
         self._deaths = 0
         self._next_try = 0.0
 
@@ -36,15 +37,17 @@ class Liveness:
     def present(self) -> None:
         """The server is there, which does not show that it works through its queue."""
         with self._lock:
-            self._seen, self._cause = time.monotonic(), ""
+            self._seen = time.monotonic()
+            self._cause = self._cause if self._stalled else ""
 
     def answered(self) -> None:
-        self.present()
-        self._answered = self._seen
-
-    def died(self, cause: str, rest: float = 0) -> ChatError:
         with self._lock:
-            self._cause, self._deaths = cause, self._deaths + 1
+            self._seen = self._answered = time.monotonic()
+            self._cause = ""
+
+    def died(self, cause: str, rest: float = 0, *, stalled: bool = False) -> ChatError:
+        with self._lock:
+            self._cause, self._stalled, self._deaths = cause, stalled, self._deaths + 1
             self._next_try = time.monotonic() + max(rest, REST_SECONDS)
         return ChatError(cause)
 
@@ -56,7 +59,8 @@ class Liveness:
             if self._deaths > deaths and self._cause:
                 raise ChatError(self._cause)
             if now - max(started, self._answered) > timeout:
-                raise self.died(f"the endpoint was silent for {timeout:g} seconds", 2 * timeout)
+                cause = f"the endpoint was silent for {timeout:g} seconds"
+                raise self.died(cause, 2 * timeout, stalled=True)
             if now - started > MOST_WAITS * timeout:
                 raise ChatError("the endpoint answered other requests, but not this one")
         return result.result()

@@ -53,6 +53,20 @@ def test_parameters_that_a_reasoning_model_refuses_are_left_out_from_then_on(end
     assert set(endpoint.asked[-1].fields) == {"model", "messages", "max_completion_tokens"}
 
 
+@pytest.mark.parametrize(
+    ("message", "objects"),
+    [
+        ("System role not supported", lambda fields: len(fields["messages"]) > 1),
+        ("max_tokens is too large", lambda fields: "max_tokens" in fields),
+    ],
+)
+def test_a_request_is_reshaped_and_keeps_all_its_text(endpoint, message, objects):
+    endpoint.reply = lambda asked: refusal(400, message) if objects(asked.fields) else REPLY
+    assert suggest(endpoint).title == TITLE
+    refused, taken = endpoint.asked
+    assert refused.text == taken.text
+
+
 def test_the_servers_message_is_shown_without_the_key(endpoint):
     endpoint.reply = lambda _: refusal(401, "The key tulip has expired.\x1b[2J")
     with pytest.raises(ChatError, match=r"answered 401: The key \[REDACTED\] has expired\.$"):
