@@ -62,11 +62,8 @@ _DOES_SIDE_WORK = re.compile(
 
 
 def claimed_run(sentence: str, evidence: Evidence) -> str:
-    return (
-        "claims a test run, which no writer has seen"
-        if _RAN.search(sentence.replace("`", ""))
-        else ""
-    )
+    ran = _RAN.search(sentence.replace("`", ""))
+    return "claims a test run, which no writer has seen" if ran else ""
 
 
 def absent_side_work(sentence: str, evidence: Evidence) -> str:

@@ -13,13 +13,11 @@ from patchexplainer.model.text.words import stems
 
 _LITERAL = re.compile(r"(?<![A-Za-uw-z_\d.])(\d{1,18}(?:\.\d{1,18})*|true|false)\b", re.IGNORECASE)
 _PLAIN_VALUE = r"(?P<value>(?i:true|false)\b|\d[\d.,]*\d|\d|(?<=[\"'])[\w:./-]+(?=[\"']))"
-_ASSIGNMENTS = (
-    re.compile(rf"`(?P<key>[\w.-]*\w) ?[:=] ?[\"']?{_PLAIN_VALUE}[\"']?`"),
-    re.compile(
-        r"`(?P<key>[\w.-]*\w)`(?: \w+){0,2}? (?:(?:is |are )?(?:now )?set to|defaults? to|is now|to"
-        r"|starts (?:out )?(?:as|at))"
-        r" (?P<value>`[\w:./\"'-]*\w[\"']?`|\d[\d.,]*\d|\d|true\b|false\b)"
-    ),
+_QUOTED = re.compile(rf"`(?P<key>[\w.-]*\w) ?[:=] ?[\"']?{_PLAIN_VALUE}[\"']?`")
+_TOLD = re.compile(
+    r"`(?P<key>[\w.-]*\w)`(?: (?!was|used|previously)\w+){0,2}?"
+    r" (?:(?:is |are )?(?:now )?set to|defaults? to|is now|to|starts (?:out )?(?:as|at))"
+    r" (?P<value>`[\w:./\"'-]*\w[\"']?`|\d[\d.,]*\d|\d|true\b|false\b)"
 )
 _SWITCH = re.compile(r"([\w.\"-]+) ?[:=] ?(?:[\w.]+ )?(true|false)[,;]?", re.IGNORECASE)
 _NEGATIVE = frozenset(stems("disable skip ignore no not hide off without exclude suppress"))
@@ -48,16 +46,16 @@ def wrong_value(sentence: str, evidence: Evidence) -> str:
 
 def misquoted_value(sentence: str, evidence: Evidence) -> str:
     """A key that the sentence gives a value, where the key's lines hold only other values."""
-    for pattern in _ASSIGNMENTS:
+    for pattern in (_QUOTED, _TOLD):
         for match in pattern.finditer(sentence):
             key, value = identifiers(match["key"])[-1], match["value"].strip("`'\"")
-            lines = [line for line in evidence.added.text.split("\n") if key in line]
+            bags = (evidence.added, evidence.near, evidence.removed)
+            new, near, old = ([s for s in bag.text.split("\n") if key in s] for bag in bags)
             given = re.compile(rf"{re.escape(key)}\b\W{{0,3}}(?:\w+ ?)?[:=] ?[\"']?{_PLAIN_VALUE}")
-            old = [line for line in evidence.removed.text.split("\n") if key in line]
-            near = [line for line in evidence.near.text.split("\n") if key in line]
-            held = [found["value"] for line in lines or near if (found := given.search(line))]
+            held = [found["value"] for line in new or near if (found := given.search(line))]
             rest = sentence[match.end() :]
-            if held and not any(_states(line, value, rest) for line in (*lines, *old, *near)):
+            lines = (*new, *near, *(old if pattern is _QUOTED else ()))  # a quote may be of the old
+            if held and not any(_states(line, value, rest) for line in lines):
                 return f"gives {key} the value {value}, but the change has {held[0]}"
     return ""
 

@@ -63,6 +63,7 @@ def test_true_text_is_left_alone(sentence):
         ("`chunk_size` defaults to 251.", "the change has 4096"),
         ("This fixes battery drain on phones.", "promises an effect"),
         ("The `split_chunks` hook is removed.", "`split_chunks` hook"),
+        ("`TIMEOUT` now defaults to 30.", "the change has 120"),
         ("Renames `digest` to `checksum`.", "goes from `digest` to `checksum`"),
         ("Changes `TIMEOUT` from 120 to 30.", "goes from 120 to 30"),
         ("Senkt `TIMEOUT` von 120 auf 30.", "goes from 120 to 30"),
