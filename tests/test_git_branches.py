@@ -56,9 +56,64 @@ def test_a_branch_that_tracks_its_own_copy_is_read_whole(stack, tmp_path, how):
     stack.git("checkout", "-qb", name, "--track", "origin/parent")
     if how == "pushed as":
         stack.git("push", "-qu", "origin", "mine:theirs")
+        stack.git("push", "-q", "origin", ":parent")
     if how != "checked out as":
         stack.commit("Grow the cache", {"cache.py": "SIZE = 2\n"})
     assert paths(read(stack.path)) == ["cache.py", "store.py"]
+
+
+@pytest.mark.parametrize("parent", ["local", "remote", "moved on", "amended", "rebased onto"])
+def test_a_pushed_branch_is_still_read_against_its_parent(stack, tmp_path, parent):
+    clone(stack, tmp_path / "clone")
+    if parent != "remote":
+        stack.git("checkout", "-q", "parent")
+        stack.commit("Grow the cache", {"cache.py": "SIZE = 2\n"})
+    stack.git("checkout", "-qb", "team/child", "origin/parent" if parent == "remote" else "HEAD")
+    stack.commit("Add eviction", {"evict.py": "AGE = 1\n"})
+    stack.git("push", "-qu", "origin", "team/child")
+    if parent not in ("local", "remote"):
+        stack.git("checkout", "-q", "parent")
+        stack.write({"store.py": "SIZE = 2\n"})
+        stack.git("commit", "-qm", "Grow the store", *["--amend"] * (parent == "amended"))
+        stack.git("checkout", "-q", "team/child")
+    if parent == "rebased onto":
+        stack.git("rebase", "-q", "parent")
+    for changes in [(), ("origin/team/child",)]:
+        snapshot = read(stack.path, *changes)
+        assert (paths(snapshot), subjects(snapshot)) == (["evict.py"], ["Add eviction"])
+        assert snapshot.range.endswith("(1 commit of team/child against parent)")
+
+
+@pytest.mark.parametrize("other", ["backup", "child", "merged in", "renamed"])
+def test_a_branch_that_only_shares_commits_is_no_parent(stack, other):
+    stack.git("checkout", "-qb", "other")
+    if other in ("child", "merged in"):
+        stack.commit("Grow the store", {"store.py": "SIZE = 2\n"})
+        stack.commit("Grow the store again", {"store.py": "SIZE = 3\n"})
+    stack.git("checkout", "-q", "parent")
+    if other == "merged in":
+        stack.git("merge", "-q", "other")
+    elif other == "renamed":
+        stack.git("update-ref", "refs/remotes/origin/parent", "HEAD")
+        stack.git("branch", "-m", "caching")
+    stack.commit("Add eviction", {"evict.py": "AGE = 1\n"})
+    assert paths(read(stack.path)) == ["cache.py", "evict.py", "store.py"]
+
+
+def test_a_parent_that_was_merged_in_is_still_the_base(stack):
+    stack.git("checkout", "-qb", "child")
+    stack.commit("Add eviction", {"evict.py": "AGE = 1\n"})
+    stack.git("checkout", "-q", "parent")
+    stack.commit("Grow the cache", {"cache.py": "SIZE = 2\n"})
+    stack.git("checkout", "-q", "child")
+    stack.git("merge", "-qm", "Merge branch 'parent' into child", "parent")
+    assert paths(read(stack.path)) == ["evict.py"]
+
+
+def test_a_new_branch_on_an_untracked_parent_is_its_edits(stack):
+    stack.git("checkout", "-qb", "fresh")
+    (stack.path / "a.py").write_text("A = 2\n")
+    assert paths(read(stack.path)) == ["a.py"]
 
 
 def contents(folder):

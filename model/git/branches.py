@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from patchexplainer.model.git.log import Person
 from patchexplainer.model.git.repository import Repository
+from patchexplainer.model.git.stacks import stacked_on
 
 _REMOTES = ("upstream", "origin")
 _USUAL_DEFAULTS = ("main", "master", "trunk", "develop")
@@ -60,10 +61,12 @@ def is_proposal(repository: Repository, revision: str) -> bool:
 
 
 def bases_of(repository: Repository, revision: str, head: str) -> list[Base]:
-    """What a branch may build on, nearest first: the default branch, and the one that it tracks."""
+    """What a branch may build on, nearest first: the default branch, and its parents."""
     default = default_branch(repository)
     bases = [Base(default, tip) for tip in copies_of(repository, default)]
-    bases += _parents(repository, revision, head)
+    if branch := branch_name(repository, revision):
+        below = stacked_on(repository, branch, head, [base.commit for base in bases])
+        bases += [*_parents(repository, revision, head), *(Base(*parent) for parent in below)]
     nearest: dict[str, Base] = {}
     for base in sorted(dict.fromkeys(bases), key=lambda b: _distance(repository, b.commit, head)):
         nearest.setdefault(base.name, base)
