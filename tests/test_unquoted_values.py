@@ -91,3 +91,11 @@ def test_a_large_file_is_named_instead_of_its_pointer():
         "Update `logo.psd`",
         "Updates the binary file `art/logo.psd`.",
     )
+
+
+@pytest.mark.parametrize("form", ["Log in with the password `{}`.", 'The password is "{}" here.'])
+def test_a_password_in_a_sentence_is_not_quoted(form):
+    assert told("notes.md", form, "Tiger4moon", "Otter7lake") == (
+        "Update `notes.md`",
+        "Changes `notes.md`.",
+    )

@@ -5,18 +5,23 @@ from collections.abc import Iterator
 from string import ascii_letters, digits
 from typing import Literal
 
-from patchexplainer.model.context.secrets.looks import Span, could_be_key, is_scrambled, is_stand_in
+from patchexplainer.model.context.secrets.looks import (
+    Span,
+    could_be_key,
+    could_be_password,
+    is_scrambled,
+)
 from patchexplainer.model.context.secrets.names import Name, read_name
 
 # A word without quotes is a variable in code and a value in settings. Text may hold either.
 Syntax = Literal["code", "settings", "text"]
 
-_TELLING = re.compile(rb"pass|pw|secret|sig|salt|key|token|cred|auth")
+_TELLING = re.compile(rb"pass|pw|psk|secret|sig|salt|key|token|cred|auth")
 _IDENTIFIER = re.compile(r"[\w.-]{0,120}+", re.ASCII)
 _NAME = f"{ascii_letters}{digits}_.-"
 _GAP = r"[ \t]{0,40}+"
 _BREAK = r"\s{0,120}+"
-_QUOTE = r"""(?:[bruf]{1,2}|[@L])?(?:\\?["']|`)"""
+_QUOTE = r"""(?:b?r#{1,3}|[bruf]{1,2}|[@L]|u8)?(?:\\?["']|`)"""
 _CLOSE = r"""(?:\\?["'`])?[\])]?"""
 _TYPE = (
     rf"(?:\??{_GAP}:{_GAP}[\w&'.|?\[\]<>, ]{{1,60}}?(?= ?=)"
@@ -28,7 +33,7 @@ _WRAPPER = (
     r"|(?:en|de)code|Ptr)\(){0,2}"
 )
 _OR = (
-    r"(?:\|\||\?\?|\?:|\bor\b|\| ?default\(|\{"
+    r"(?:\|\||\?\?|\?:|\bor\b|\| ?default\(|(?:by lazy |get\(\) )?\{|get\(\) ="
     r"|\.(?:unwrap_or|or_?[Ee]lse|getOrElse)\w*\((?:\|_?\|)?)"
 )
 
@@ -47,16 +52,22 @@ _TO_QUOTED = re.compile(
             rf"""\b(?:[Vv]alue|default)["']?{_GAP}[=:]{_GAP}""",
             rf"(?P<call>\({_BREAK}{_WRAPPER})",  # `setPassword("…")`
             rf"""(?P<pair>["'],{_BREAK}{_WRAPPER})""",  # `getenv("KEY", "…")`
-            r"(?P<spaced>[ \t]{1,40}+)",  # `#define KEY "…"`
+            r"(?P<spaced>(?: is| was| to)?[ \t]{1,40}+)",  # `#define KEY "…"`
         )
     )
     + rf")(?={_QUOTE})"
 )
 _ANY_QUOTE = re.compile("[\"'`]")
 _QUOTED = re.compile(
-    r"""[bruf@L]{0,2}(?:\"\"\"(.+?)(?:\"\"\"|$)|\\"([^"\\\n]++)\\"|"((?:[^"\\\n]|\\.)++)"(?!\w)"""
+    r"""[bruf@L8#]{0,5}(?:\"\"\"(.+?)(?:\"\"\"|$)|\\"([^"\\\n]++)\\"|"((?:[^"\\\n]|\\.)++)"(?!\w)"""
     r"""|'((?:[^'\\\n]|\\.)++)'(?!\w)|`([^`\n]++)`)""",
     re.MULTILINE,
+)
+_TO_LIST = re.compile(rf"{_CLOSE}{_TYPE}?{_GAP}(?:=>?|:){_GAP}(?:\w{{0,20}}Of\(|&?[\[({{])")
+_TO_ITEM = re.compile(rf"{_BREAK},?{_BREAK}(?={_QUOTE})")
+# Hardware has pins too, but their numbers are shorter.
+_PIN = re.compile(
+    r"""(?:(?<![A-Za-z])(?:PIN|pin)|Pin)(?i:_?code)?["']? ?[=:] ?["']?(\d{4,12})\b(?![.-]\d)"""
 )
 _LONGEST_BARE = 1000
 _TO_BARE = re.compile(
@@ -105,14 +116,31 @@ def assigned_spans(text: str, syntax: Syntax, *, cautious: bool = False) -> Iter
     done = 0
     for found in _identifiers(text):
         name = read_name(found[0]) if found.start() >= done else None
-        if name and (value := _quoted(found) or _bare(found, name, syntax)):
-            (start, end), surely = value
+        if not name:
+            continue
+        for (start, end), surely in _values(found, name, syntax):
             if name.holds_secret(text[start:end][:200], surely=surely, cautious=cautious):
                 yield start, end
                 done = end
-    for match in _PLACED.finditer(text):
-        if not is_stand_in(match[1]) and not re.fullmatch(r"(?i)pass(?:word)?", match[1]):
-            yield match.span(1)
+    yield from (match.span(1) for match in _PIN.finditer(text))
+    yield from (match.span(1) for match in _PLACED.finditer(text) if could_be_password(match[1]))
+
+
+def _values(found: re.Match[str], name: Name, syntax: Syntax) -> list[tuple[Span, bool]]:
+    if items := list(_listed(found)):
+        return [(span, True) for span in items]
+    value = _quoted(found) or _bare(found, name, syntax)
+    return [value] if value else []
+
+
+def _listed(found: re.Match[str]) -> Iterator[Span]:
+    """The literals of `API_KEYS = ["…", "…"]`. Under a singular name, a list holds rules."""
+    text = found.string
+    last = _TO_LIST.match(text, found.end()) if found[0].endswith(("s", "S")) else None
+    while last and (gap := _TO_ITEM.match(text, last.end())):
+        last = _QUOTED.match(text, gap.end())
+        if last and not text.startswith(":", last.end()):
+            yield last.span(last.lastindex or 0)
 
 
 def _identifiers(text: str) -> Iterator[re.Match[str]]:

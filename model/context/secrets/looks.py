@@ -64,6 +64,11 @@ def is_stand_in(value: str) -> bool:
     return bool(_STAND_IN.search(value[:_JUDGED])) and not is_scrambled(value)
 
 
+def could_be_password(value: str) -> bool:
+    """For what stands in a password's place: `user:password@host` only shows the form."""
+    return not is_stand_in(value) and value.lower() not in ("pass", "password")
+
+
 def is_scrambled(value: str) -> bool:
     """Whether it is what a password generator makes of letters, digits and punctuation."""
     value = value[:_JUDGED]

@@ -9,7 +9,8 @@ from patchexplainer.model.context.secrets.looks import could_be_key, is_random, 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 # People choose these, so any literal counts.
 _CHOSEN = re.compile(
-    r"(?:pass ?(?:w(?:or)?d|phrase|code)s?|pwd|secret(?: key)?|api ?key|(?:api|auth|access) token"
+    r"(?:pass ?(?:w(?:or)?d|phrase|code)s?|pwd|psk|secret(?: key)?|api ?keys?"
+    r"|(?:api|auth|access) tokens?"
     r"|(?:(?<=\w )|(?<=db)|(?<=key)|(?<=store)|(?<=require))(?:pass|pw))\b"
 )
 # These also name lookup keys, parts of a grammar and the like, so the value must look the part.
@@ -42,6 +43,7 @@ _VARIABLE = re.compile(r"[A-Z]++(?:_[A-Z]++\d?)++")
 _MESSAGE = re.compile(r"[A-Z][a-z']*+,? [a-z(].*|.*[^\d\W][.:?!] ?|.*[^\x00-\x7f].*| .*|.* ")
 _ESCAPED_LETTER = re.compile(r"\\u[0-9A-Fa-f]{4}")  # a translation in a `.properties` file
 _ONE_WORD = re.compile(r"[A-Za-z][a-z]{7,}\d*")
+_MIXED = re.compile(r"(?=.*[A-Za-z])(?=.*\d)[A-Za-z\d]{6,}")
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,8 +60,9 @@ class Name:
             return False
         if not (self.is_password and surely):
             is_word = cautious and surely and len(value) >= 12 and _ONE_WORD.fullmatch(value)
+            is_mixed = cautious and self.is_password and _MIXED.fullmatch(value)
             return not re.search("[ ;]", value) and bool(
-                is_word or could_be_key(value) or self._fits(value)
+                is_word or is_mixed or could_be_key(value) or self._fits(value)
             )
         if " " in value:
             return not self.is_open and not self._is_message(value, cautious=cautious)

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from patchexplainer.model.context.secrets.looks import (
     Span,
     could_be_key,
+    could_be_password,
     is_generated,
     is_random,
     is_stand_in,
@@ -59,7 +60,7 @@ def shaped_spans(text: str) -> Iterator[Span]:
         user, password = match[1], match[2]
         if len(user) >= 16 and is_random(user) and not is_stand_in(user):
             yield match.start(1), match.end() - 1
-        elif password and not is_stand_in(password):
+        elif password and could_be_password(password):
             yield match.span(2)
     for match in _RUN.finditer(text):
         has_token = tokens and any(place in tokens for place in range(*match.span()))
