@@ -109,3 +109,37 @@ def test_a_revert_is_named(repo):
 def test_a_body_that_says_something_is_left_alone(body, improves):
     context = Context((), words=Words(title=TITLE, body=body), template=TEMPLATE)
     assert describe(context, TITLE).improves is improves
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "Downloads of product reviews failed on slow links.",
+        "Users got no feedback when a download failed.",
+        "Reviewers could not download large attachments.",
+        "The download of a review failed after the timeout.",
+        "The feedback form failed to download in time.",
+        "Downloads failed on links below 10 kB/s.",
+        "Downloads above the quota failed with a timeout.",
+        'Downloads failed with "Timed out. Try again later."',
+    ],
+)
+def test_a_sentence_about_the_product_is_kept_whatever_its_words(repo, sentence):
+    assert describe_with(repo, f"{TITLE}\n\n{sentence}").text == f"{sentence}\n\n{EDIT}"
+
+
+@pytest.mark.parametrize(
+    "aside",
+    [
+        "This addresses the review feedback.",
+        "The old value was wrong, as pointed out in review.",
+        "The reviewer asked for a longer timeout.",
+        "It was raised again based on Sam's feedback.",
+        "This is ready for review.",
+        "Any feedback is welcome.",
+        "It was split up to make it easier to review.",
+        "The log below shows the failure.",
+    ],
+)
+def test_talk_of_the_review_is_left_out(repo, aside):
+    assert describe_with(repo, f"{TITLE}\n\n{REASON} {aside}").text == f"{REASON}\n\n{EDIT}"

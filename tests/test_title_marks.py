@@ -115,6 +115,7 @@ def test_a_mark_that_the_author_has_moved_past_is_not_revived():
         f"BREAKING CHANGE: {NOTE}",
         f"BREAKING-CHANGE: {NOTE}\nReviewed-by: a <a@example.com>",
         f"**Breaking change:** {NOTE}",
+        f"BREAKING: {NOTE}",
         f"BREAKING CHANGES:\r\n\r\n- {NOTE}",
         f"Refs: ABC\nBREAKING CHANGE:\n{NOTE} Write this:\n\n```\nlookup()\n```",
     ],
@@ -140,6 +141,7 @@ def test_a_footer_in_any_commit_gives_the_bang_and_opens_the_description(subject
     [
         "BREAKING CHANGE: none",
         "Breaking changes: N/A.",
+        "This is not a\nBREAKING CHANGE: callers are fine.",
         "This is not a BREAKING CHANGE at all.",
         "```\nBREAKING CHANGE: an example\n```",
         "<!--\nBREAKING CHANGE: say what breaks\n-->",
@@ -185,3 +187,9 @@ def test_an_applied_title_stays_as_it_is(first, last, merged):
     assert suggested.startswith(first)
     again = title(change(title=suggested, merged=merged))
     assert (again.text, again.source) == (suggested, "author")
+
+
+@pytest.mark.parametrize("mark", ["", "[stable/2024.1] "])
+def test_a_type_in_capitals_is_still_the_authors_type(mark):
+    found = conventional(title=f"{mark}Fix: evict expired entries")
+    assert found.text == f"{mark}fix: evict expired entries"

@@ -8,9 +8,10 @@ from patchexplainer.model.backends.protocol import Candidate
 from patchexplainer.model.context.build import build_context
 from patchexplainer.model.git.repository import Repository
 from patchexplainer.model.git.source import read_change
-from patchexplainer.model.records import Commit
+from patchexplainer.model.records import Commit, Words
 from patchexplainer.model.titles.ladder import Ladder
 from tests.cache_changes import CACHE, EVICT, change
+from tests.changes import changed, context_of
 
 
 def function(name, lines=4):
@@ -213,3 +214,9 @@ def test_two_cases_of_one_fault_share_their_opening(suggest):
         (f"{fault} when now is before the prune", code(EVICT, path="store/pool.py")),
     )
     assert found.text == fault
+
+
+def test_empty_words_that_spell_a_new_name_are_a_title():
+    file = changed("disk.py", "A = 1\n", "A = 1\n\n\ndef cleanup_temp_files():\n    return A\n")
+    context = context_of(file, words=Words((Commit("Add temp file cleanup"),)))
+    assert Ladder(context).choose([]).text == "Add temp file cleanup"

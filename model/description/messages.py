@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from patchexplainer.model.context.account.breaking import before_footers
 from patchexplainer.model.context.account.references import is_only_references
+from patchexplainer.model.context.account.routine import mentions_its_review
 from patchexplainer.model.description.markup import plain
 from patchexplainer.model.description.sentences import (
     LONGEST_SENTENCE,
@@ -58,14 +59,16 @@ _DANGLES = re.compile(
     re.IGNORECASE,
 )
 _ASIDE = re.compile(
-    r"\breview(?:ers?|ed|s)?\b|\bfeedback\b|\bas (?:suggested|requested|discussed)\b|\brebas"
+    r"\bas (?:suggested|requested|discussed)\b|\brebas"
     r"|\b(?:previous|earlier|last|prior|next|following|first|second|later) (?:commit|patch|push)"
     r"|\bthis reverts\b|\bthanks?\b|\bplease\b|\bchangelog\b|\bwip\b|\btodo\b|\?$"
     r"|^(?:in tests|tested|verified|see|refs?|cc|follow-?up|related|part of)\b"
     r"|\b(?:all )?tests? (?:still )?pass"
     r"|\b(?:not sure|no idea|i (?:think|guess|believe|hope|suspect)|maybe|hopefully|let's see)\b"
     r"|\bthe following\b|\bas follows\b|\bas mentioned\b"
-    r"|\b(?:above|below)\b|\bignore (?:all |any )?(?:previous|prior)\b",
+    # "The log below" points into the message, and "below zero" does not.
+    r"|\b(?:above|below)\b(?! (?:[\d`$-]|(?:zero|one|an?|the|its|their)\b))"
+    r"|\bignore (?:all |any )?(?:previous|prior)\b",
     re.IGNORECASE,
 )
 
@@ -125,6 +128,7 @@ def stands_alone(sentence: str) -> bool:
         and sentence.count("(") == sentence.count(")")
         and not _DANGLES.search(sentence)
         and not _ASIDE.search(sentence)
+        and not mentions_its_review(sentence)
     )
 
 

@@ -38,6 +38,8 @@ def sentences(paragraph: str) -> list[str]:
     for end in _END.finditer(text):
         sentence = text[start : end.end()].strip()
         is_open = sentence.count("`") % 2 or sentence.count("(") > sentence.count(")")
+        is_quoted = sentence.count('"') % 2 and '"' in text[end.end() :]
+        is_open = is_open or is_quoted or sentence.count("“") > sentence.count("”")
         if sentence and not (is_open or _ABBREVIATION.search(sentence[-10:])):
             found.append(sentence)
             start = end.end()

@@ -66,7 +66,12 @@ def _mended(prefix: str, text: str, evidence: Evidence, style: HouseStyle) -> st
     form = style.form_of(prefix)
     if form == "ticket":
         return None
-    if form == "none" or any(line.startswith(prefix) for line in evidence.said):
+    if form == "none":
+        return prefix
+    if any(line.startswith(prefix) for line in evidence.said):
+        own = TYPED.match(prefix) if form == "conventional" else None
+        if own and not style.accepts(prefix):  # `Fix: ` where the house writes `fix: `
+            return own["type"].lower() + prefix[own.end("type") :]
         return prefix
     if form != "conventional" or not (typed := TYPED.match(prefix)):
         if not _is_place(prefix, evidence):

@@ -16,6 +16,7 @@ from patchexplainer.model.titles.vocabulary import content
 _LANDED = re.compile(r"\(#\d+\)$")
 _RELEASE_HEADING = re.compile(r"\+(?:#+ |=+ )?(?:[A-Za-z-]{1,30} )?\[?v?\d+\.\d+\b.{0,40}$")
 SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)\.(?: |$)")
+_DEFINED = ("function", "method", "class")
 _EMPTY = frozenset(
     stems(
         "wip fix fixes fixup bugfix hotfix update change edit tweak stuff thing misc minor small "
@@ -49,13 +50,20 @@ def is_informative(title: str, context: Context | None = None) -> bool:
     if _is_routine(title, context):
         return False
     named = [word for word in stems(text) if word not in _EMPTY and not word.isdigit()]
-    named += [text] if is_about_reviews(text, context) else []
+    named += [text] if is_about_reviews(text, context) or _spells_a_name(text, context) else []
     if not text.isascii() and named:
         return len(text) >= 4  # some scripts put no spaces between words
     words = len(text.split())
     if not named:
         return bool(prefix) and "(" in prefix and words >= 2
     return words >= 2 or bool(prefix)
+
+
+def _spells_a_name(text: str, context: Context | None) -> bool:
+    """ "Add temp file cleanup" is all empty words, unless the change has `cleanup_temp_files`."""
+    said = set(stems(text.partition(" ")[2]))
+    names = (fact.name for fact in (context.facts if context else ()) if fact.what in _DEFINED)
+    return len(said) >= 2 and any(said.issubset(stems(name)) for name in names)
 
 
 def has_draft(context: Context) -> bool:

@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator
 from patchexplainer.model.context.account.blocks import TRAILER, is_unfinished, read_blocks
 from patchexplainer.model.context.account.references import is_only_references
 
-_FOOTER = re.compile(r"B(?i:reaking[ _-]changes?)(?: ?:|(?<=[ES])$)")
+_FOOTER = re.compile(r"B(?i:reaking[ _-]changes?)(?: ?:|(?<=[ES])$)|BREAKING:")
+_LEADS_IN = re.compile(r"\b(?:an?|no|not)$")  # "This is not a", then a wrapped line
 _DENIAL = re.compile(
     r"\W*(?:no(?:ne|thing|pe)?|n/?a|nil|false|not applicable|no breaking changes?)"
     r"(?: (?:known|expected|intended))?(?:$| ?[.,;(!—-](?!\w))|\W+$",
@@ -25,7 +26,7 @@ def read_breaking(message: str) -> list[str]:
 
 def before_footers(message: str) -> str:
     """The message up to its first such footer."""
-    return re.split(rf"(?m)^(?:[-*] )?\**{_FOOTER.pattern}", message, maxsplit=1)[0]
+    return re.split(rf"(?m)^(?:[-*] )?\**(?:{_FOOTER.pattern})", message, maxsplit=1)[0]
 
 
 def _footers(message: str) -> list[list[str]]:
@@ -40,7 +41,7 @@ def _footers(message: str) -> list[list[str]]:
         for before, line in _with_previous(block.lines if is_prose else ()):
             goes_on = is_unfinished(before) and not before.endswith(":")
             footer = _FOOTER.match(line)
-            if footer and (footer[0].isupper() or not goes_on):
+            if footer and (not goes_on or footer[0].isupper() and not _LEADS_IN.search(before)):
                 found.append([line[footer.end() :]])
                 is_open = True
             elif is_open and not goes_on and _ends_note(line, is_item=block.kind == "item"):

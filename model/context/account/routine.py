@@ -57,6 +57,16 @@ _PERSON = re.compile(r"@[\w-]+(?:['’]s)?|\w+['’]s\b|(?<=\bfrom )\w+(?<!s)$|(
 _CREDIT = re.compile(r"(?:as|per|after|during|from) ")  # "Rename x as suggested"
 _CLAUSE = re.compile(r"[:,;(]| - | (?=(?:on|in|for|about|regarding|per|after|from|as|during|to) )")
 
+# What a sentence, unlike a subject, puts around its talk of the review.
+_SMALL_TALK = _forms(
+    "this that it i we our your his her their is are was were be been have has had got any "
+    "welcome appreciate ready easy easier out came come"
+)
+_REVIEWER_SPOKE = re.compile(
+    r"\b(?:reviewers?|review|review (?:feedback|comments?)) (?:had |has |have )?"
+    r"(?:asked|suggested|requested|pointed out|noted|noticed|preferred|said)\b"
+)
+
 
 def is_routine(text: str, context: Context | None = None, *, follows: bool = False) -> bool:
     """`text` has no prefix. It `follows` if an earlier commit has already told the change."""
@@ -68,6 +78,23 @@ def is_routine(text: str, context: Context | None = None, *, follows: bool = Fal
         or _names_only_files(text, context)
         or _is_review_round(lower, context, follows=follows)
     )
+
+
+def mentions_its_review(sentence: str) -> bool:
+    """Whether a clause names only the review: "…, as noted in review", not "Reviews were lost"."""
+    lower = sentence.lower()
+    if not re.search(r"\b(?:review|feedback)", lower):
+        return False
+    clauses = (_words(_PERSON.sub("", clause.rstrip(".)"))) for clause in _CLAUSE.split(lower))
+    return bool(_REVIEWER_SPOKE.search(lower)) or any(map(_is_talk_of_a_review, clauses))
+
+
+def _is_talk_of_a_review(words: list[str]) -> bool:
+    # A pull request has one review. "On the reviews" and "for a review" are of a product's.
+    is_a_thing = "reviews" in words or words[-2:] == ["a", "review"]
+    is_named = not _OF_A_REVIEW.intersection(_REMARKS).isdisjoint(words)
+    known = (_REMARKS, _OF_A_REVIEW, _ANSWERS, _FILLER, _SMALL_TALK)
+    return is_named and not is_a_thing and _all_in(words, *known)
 
 
 def is_about_reviews(text: str, context: Context | None) -> bool:
