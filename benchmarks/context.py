@@ -17,7 +17,7 @@ from typing import TextIO
 import click
 
 from patchexplainer.model.context.build import build_context
-from patchexplainer.model.context.diff import read_hunks
+from patchexplainer.model.context.diff.parse import read_hunks
 from patchexplainer.model.git.repository import Repository
 from patchexplainer.model.git.source import read_change
 from patchexplainer.model.records import FileChange, Snapshot

@@ -19,11 +19,11 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import LeaveOneGroupOut
 
 from patchexplainer.model.backends.protocol import Candidate
+from patchexplainer.model.context.account.title_parts import split_title
 from patchexplainer.model.data.mine import example_at
 from patchexplainer.model.git.repository import Repository
 from patchexplainer.model.titles.checker import WEIGHTS, Weights, drafts, worth
 from patchexplainer.model.titles.evidence import Evidence
-from patchexplainer.model.titles.parts import split_title
 from patchexplainer.model.titles.signals import signals
 
 Change = list[tuple[dict[str, float], str]]  # each draft's signals and label

@@ -26,7 +26,7 @@ from patchexplainer.model.adapters import Adapters
 from patchexplainer.model.backends.download import model_folder
 from patchexplainer.model.choice import DEFAULT_MODEL, SHIPPED_ADAPTER, ModelChoice
 from patchexplainer.model.context.build import build_context
-from patchexplainer.model.context.history import AUTHOR_TITLES, choose_history
+from patchexplainer.model.context.style.history import AUTHOR_TITLES, choose_history
 from patchexplainer.model.errors import InputError
 from patchexplainer.model.evaluation.rows import Row
 from patchexplainer.model.git.repository import Repository

@@ -12,12 +12,12 @@ from pathlib import Path
 import click
 
 from benchmarks.sampling import sample
+from patchexplainer.model.context.account.title_parts import split_title
 from patchexplainer.model.data.example import Example
 from patchexplainer.model.description.compose import describe
 from patchexplainer.model.records import Context, Words
 from patchexplainer.model.suggest import Suggester
-from patchexplainer.model.titles.ladder import Ladder
-from patchexplainer.model.titles.parts import split_title
+from patchexplainer.model.writers.titles.ladder import Ladder
 
 _WELL_WRITTEN = 30  # words in the merged body
 

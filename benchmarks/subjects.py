@@ -15,7 +15,7 @@ import click
 
 from patchexplainer.model.data.mine import example_at
 from patchexplainer.model.git.repository import Repository
-from patchexplainer.model.titles.ladder import Ladder
+from patchexplainer.model.writers.titles.ladder import Ladder
 
 _ORDER = ("good", "weak", "wrong")
 

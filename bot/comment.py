@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from itertools import zip_longest
 from posixpath import basename
 
-from patchexplainer.model.description import safe
 from patchexplainer.model.records import Description, Lines, Suggestion
+from patchexplainer.model.text import safe
 
 MARKER = "<!-- patchexplainer:comment -->"
 

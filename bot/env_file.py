@@ -14,7 +14,7 @@ from pathlib import Path
 
 from dotenv import dotenv_values
 
-from patchexplainer.model.context.languages import language_of
+from patchexplainer.model.context.syntax.languages import language_of
 from patchexplainer.model.errors import SettingsError
 from patchexplainer.model.git.tracked import tracking
 

@@ -13,7 +13,7 @@ from patchexplainer.bot.logs import log, summarise
 from patchexplainer.bot.rescue import rescue
 from patchexplainer.bot.review import Visit
 from patchexplainer.bot.state import Application, Edit, State
-from patchexplainer.model.description.body import (
+from patchexplainer.model.text.body import (
     apply_description,
     edited,
     unedited,

@@ -8,9 +8,9 @@ import yaml
 from pathspec import GitIgnoreSpec
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
-from patchexplainer.model.description.safe import one_line
+from patchexplainer.model.context.style.titles import CONVENTIONS
 from patchexplainer.model.errors import SettingsError
-from patchexplainer.model.titles.style import CONVENTIONS
+from patchexplainer.model.text.safe import one_line
 
 PATH = ".github/patchexplainer.yml"
 MAX_CHARACTERS = 20_000

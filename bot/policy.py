@@ -11,14 +11,14 @@ from pathspec import GitIgnoreSpec
 from patchexplainer.bot.github.pull import Pull
 from patchexplainer.bot.options import Options
 from patchexplainer.bot.state import State
-from patchexplainer.model.description.body import (
+from patchexplainer.model.records import FileChange, Preferences
+from patchexplainer.model.text.body import (
     has_ours,
     is_applied,
     unedited,
     with_seals,
     without_ours,
 )
-from patchexplainer.model.records import FileChange, Preferences
 
 
 @dataclass(frozen=True, slots=True)

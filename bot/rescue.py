@@ -10,7 +10,7 @@ from patchexplainer.bot.github.pull import LONGEST, plain
 from patchexplainer.bot.github.revisions import Revision, read_revisions
 from patchexplainer.bot.review import Visit
 from patchexplainer.bot.state import Write
-from patchexplainer.model.description.body import has_ours, is_marker
+from patchexplainer.model.text.body import has_ours, is_marker
 
 WATCHED_SECONDS = 3600  # a write that the history still lacks by then never arrived
 

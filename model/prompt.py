@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 
-from patchexplainer.model.context.facts import state
+from patchexplainer.model.context.account.subjects import own_commits, statements
+from patchexplainer.model.context.facts.summary import state
 from patchexplainer.model.excerpt import excerpt, one_line
 from patchexplainer.model.records import Context, History, Words
-from patchexplainer.model.titles.subjects import own_commits, statements
 
 # Raise it when the layout changes so much that existing adapters would misread it.
 PROMPT_VERSION = 1

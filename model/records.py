@@ -26,6 +26,30 @@ FactKind = Literal[
     "whitespace_only",
     "revert",
 ]
+EditKind = Literal[
+    "file",
+    "definition",
+    "test",
+    "parameter",
+    "guard",
+    "condition",
+    "call",
+    "argument",
+    "value",
+    "entry",
+    "statement",
+    "replacement",
+    "setting",
+    "dependency",
+    "schema",
+    "section",
+    "text",
+    "comment",
+    "upkeep",
+    "other",
+]
+Action = Literal["added", "removed", "changed", "renamed", "moved"]
+Span = tuple[int, int]  # a first and a last line, counted from 1
 
 
 @dataclass(frozen=True, slots=True)
@@ -138,6 +162,28 @@ class Fact:
 
 
 @dataclass(frozen=True, slots=True)
+class Edit:
+    """One thing that a change does. docs/edits.md says what each kind puts in each field."""
+
+    kind: EditKind
+    action: Action
+    path: str
+    name: str = ""  # what is edited, by its new name; a setting by its full path
+    what: str = ""  # its noun, such as "method", "column" or "Terraform variable"
+    owner: str = ""  # the definition, table, job or section that holds it
+    old: str = ""  # its earlier form, as the file spells it, on one line
+    new: str = ""
+    condition: str = ""  # under which it applies, as the file spells it
+    note: str = ""  # the first sentence of the comment or description that the file gives it
+    public: bool = False  # users or callers can reach it
+    breaking: bool = False  # users or callers have to change something
+    old_lines: tuple[Span, ...] = ()  # the lines that this edit accounts for in full
+    new_lines: tuple[Span, ...] = ()
+    size: int = 0  # how many changed lines those are; no line counts twice
+    weight: float = 0.0  # its chance of being the main change
+
+
+@dataclass(frozen=True, slots=True)
 class Line:
     """An unchanged statement of the old file."""
 
@@ -181,6 +227,7 @@ class Context:
     history: History = History()
     template: str = ""
     left_out: tuple[str, ...] = ()
+    edits: tuple[Edit, ...] = ()  # the main one first
 
 
 @dataclass(frozen=True, slots=True)

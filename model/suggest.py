@@ -18,7 +18,7 @@ from patchexplainer.model.backends.protocol import Backend
 from patchexplainer.model.choice import ModelChoice
 from patchexplainer.model.errors import ModelError, OutageError
 from patchexplainer.model.records import Context, Preferences, Suggestion
-from patchexplainer.model.writers.builtin import BuiltinWriter
+from patchexplainer.model.writers.builtin.writer import BuiltinWriter
 from patchexplainer.model.writers.chat.asking import SIDE_BY_SIDE
 from patchexplainer.model.writers.chat.writer import ChatWriter
 

@@ -4,7 +4,7 @@ import difflib
 from dataclasses import replace
 
 from patchexplainer.model.context.build import build_context
-from patchexplainer.model.context.diff import read_hunks
+from patchexplainer.model.context.diff.parse import read_hunks
 from patchexplainer.model.records import Commit, FileChange, History, Snapshot, Words
 
 CACHE = "def lookup(cache, key):\n    entry = cache.get(key)\n    return entry\n"

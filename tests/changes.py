@@ -4,8 +4,8 @@ import difflib
 from textwrap import dedent
 
 from patchexplainer.model.context.build import build_context
-from patchexplainer.model.context.diff import read_hunks
-from patchexplainer.model.context.facts import state
+from patchexplainer.model.context.diff.parse import read_hunks
+from patchexplainer.model.context.facts.summary import state
 from patchexplainer.model.records import FileChange, Snapshot
 
 

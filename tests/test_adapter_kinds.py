@@ -11,7 +11,7 @@ from patchexplainer.model.adapters import Adapters, check_against_model
 from patchexplainer.model.backends import fast, hf
 from patchexplainer.model.choice import DEFAULT_MODEL
 from patchexplainer.model.errors import ModelError
-from patchexplainer.model.writers.builtin import BuiltinWriter
+from patchexplainer.model.writers.builtin.writer import BuiltinWriter
 from tests.adapter_files import DAMAGES, small_adapter
 from tests.cache_changes import change
 from tests.repos import run_cli

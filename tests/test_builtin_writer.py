@@ -10,7 +10,7 @@ import pytest
 from patchexplainer.model.backends import shared
 from patchexplainer.model.backends.protocol import Candidate
 from patchexplainer.model.choice import SHIPPED_ADAPTER
-from patchexplainer.model.writers import builtin
+from patchexplainer.model.writers.builtin import writer as builtin
 from tests.cache_changes import change
 
 PATIENCE = 120  # only ends a test that would hang

@@ -6,7 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from patchexplainer.model.context import budget, build
+from patchexplainer.model.context import build
+from patchexplainer.model.context.syntax import budget
 from patchexplainer.model.description.compose import describe
 from patchexplainer.model.records import FileChange, Hunk
 from tests.changes import changed, context_of

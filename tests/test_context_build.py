@@ -8,11 +8,11 @@ from hypothesis import strategies as st
 from tree_sitter import Parser
 
 from patchexplainer.model.context import needs
-from patchexplainer.model.context.budget import Budget
-from patchexplainer.model.context.languages import grammar
-from patchexplainer.model.context.syntax import parse, with_texts
-from patchexplainer.model.description.body import apply_description
+from patchexplainer.model.context.syntax.budget import Budget
+from patchexplainer.model.context.syntax.languages import grammar
+from patchexplainer.model.context.syntax.trees import parse, with_texts
 from patchexplainer.model.records import Commit, FileChange, Issue, Past, PastChange, Words
+from patchexplainer.model.text.body import apply_description
 from tests.changes import changed, context_of
 from tests.repos import run_cli
 from tests.test_context_facts import OUTLINES

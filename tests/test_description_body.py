@@ -3,7 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from patchexplainer.model.context.build import build_context
-from patchexplainer.model.description.body import (
+from patchexplainer.model.records import Snapshot, Words
+from patchexplainer.model.text.body import (
     END,
     START,
     apply_description,
@@ -12,7 +13,6 @@ from patchexplainer.model.description.body import (
     with_seals,
     without_ours,
 )
-from patchexplainer.model.records import Snapshot, Words
 from tests.descriptions import rendered
 
 OURS = apply_description("", "Our text.", "")

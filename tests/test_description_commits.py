@@ -2,7 +2,7 @@
 
 import pytest
 
-from patchexplainer.model.context.diff_mail import read_message
+from patchexplainer.model.context.diff.mail import read_message
 from patchexplainer.model.description.compose import describe
 from patchexplainer.model.records import Commit, Words
 from tests.changes import changed, context_of

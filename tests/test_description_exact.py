@@ -4,8 +4,8 @@ import re
 
 import pytest
 
+from patchexplainer.model.context.account.messages import paragraphs
 from patchexplainer.model.description.compose import describe
-from patchexplainer.model.description.messages import paragraphs
 from tests.changes import changed, context_of, phrases, sketched
 
 CASES = {

@@ -1,6 +1,6 @@
 import pytest
 
-from patchexplainer.model.description.template import open_sections
+from patchexplainer.model.text.template import open_sections
 
 
 @pytest.mark.parametrize(

@@ -2,9 +2,9 @@
 
 import pytest
 
-from patchexplainer.model.description.body import apply_description
 from patchexplainer.model.description.compose import describe
 from patchexplainer.model.records import Context, Issue, Words
+from patchexplainer.model.text.body import apply_description
 from tests.descriptions import described
 
 BEFORE, AFTER = {"net.py": "TIMEOUT = 15\n"}, {"net.py": "TIMEOUT = 30\n"}

@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from patchexplainer.model.context import diff
-from patchexplainer.model.context.diff import decode_text, read_diff, read_hunks, read_patches
+from patchexplainer.model.context.diff import parse as diff
+from patchexplainer.model.context.diff.parse import decode_text, read_diff, read_hunks, read_patches
 from patchexplainer.model.errors import InputError
 from patchexplainer.model.records import Commit, FileChange, Hunk
 from tests.repos import Repo

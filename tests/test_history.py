@@ -2,7 +2,7 @@
 
 import pytest
 
-from patchexplainer.model.context.history import (
+from patchexplainer.model.context.style.history import (
     choose_history,
     is_bot,
     is_noise,

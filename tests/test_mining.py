@@ -13,11 +13,11 @@ from patchexplainer.model.data.example import Example
 from patchexplainer.model.data.manifest import Plan
 from patchexplainer.model.data.mine import example_at, examples
 from patchexplainer.model.data.origins import find_origins
-from patchexplainer.model.description.body import apply_description
 from patchexplainer.model.errors import InputError
 from patchexplainer.model.git.remote import repository_name
 from patchexplainer.model.git.repository import Repository
 from patchexplainer.model.records import Commit, Context, FileContext, Hunk, Words
+from patchexplainer.model.text.body import apply_description
 from tests.repos import Repo, run_cli
 
 

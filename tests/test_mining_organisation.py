@@ -1,7 +1,7 @@
 """Mining an installed organisation, against the GitHub stand-in."""
 
 from patchexplainer.model.data.dataset import read_examples
-from patchexplainer.model.description.body import apply_description
+from patchexplainer.model.text.body import apply_description
 from tests.github.standin import StandIn
 from tests.repos import Repo, run_cli
 

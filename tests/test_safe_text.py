@@ -9,15 +9,7 @@ from hypothesis import strategies as st
 
 from patchexplainer.bot.comment import MARKER, render
 from patchexplainer.model.context.build import build_context
-from patchexplainer.model.description.body import (
-    END,
-    START,
-    apply_description,
-    is_marker,
-    without_ours,
-)
 from patchexplainer.model.description.compose import describe
-from patchexplainer.model.description.safe import code, prose
 from patchexplainer.model.records import (
     Commit,
     FileChange,
@@ -27,6 +19,14 @@ from patchexplainer.model.records import (
     Suggestion,
     Words,
 )
+from patchexplainer.model.text.body import (
+    END,
+    START,
+    apply_description,
+    is_marker,
+    without_ours,
+)
+from patchexplainer.model.text.safe import code, prose
 from tests.descriptions import LIVE, MARKDOWN, rendered
 
 PIECES = [

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from patchexplainer.model.context.redaction import syntax_of
 from patchexplainer.model.context.secrets import REDACTED, redact
+from patchexplainer.model.context.secrets.redaction import syntax_of
 
 
 def noise(length, seed="a"):

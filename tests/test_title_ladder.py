@@ -7,10 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from patchexplainer.model.backends.protocol import Candidate
+from patchexplainer.model.context.account.subjects import is_informative, own_commits
 from patchexplainer.model.records import Commit
 from patchexplainer.model.titles.from_facts import fact_titles
-from patchexplainer.model.titles.ladder import Ladder, Title
-from patchexplainer.model.titles.subjects import is_informative, own_commits
+from patchexplainer.model.writers.titles.ladder import Ladder, Title
 from tests.cache_changes import ADDS_EVICT, CACHE, EVICT, REMOVES_EVICT, change
 
 TOPICS = ["retry uploads", "close idle sockets", "log slow queries", "trim names", "sort keys"]

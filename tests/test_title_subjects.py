@@ -9,7 +9,7 @@ from patchexplainer.model.context.build import build_context
 from patchexplainer.model.git.repository import Repository
 from patchexplainer.model.git.source import read_change
 from patchexplainer.model.records import Commit, Words
-from patchexplainer.model.titles.ladder import Ladder
+from patchexplainer.model.writers.titles.ladder import Ladder
 from tests.cache_changes import CACHE, EVICT, change
 from tests.changes import changed, context_of
 

@@ -7,7 +7,7 @@ import click
 
 from patchexplainer.bot.cli.change_options import change_options
 from patchexplainer.bot.cli.terminal import say
-from patchexplainer.model.context.facts import state
+from patchexplainer.model.context.facts.summary import state
 from patchexplainer.model.records import Context, FileContext, Snapshot
 from patchexplainer.model.text.printable import printable_line
 

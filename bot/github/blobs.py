@@ -6,7 +6,7 @@ from typing import Any
 
 from patchexplainer.bot.github.client import GitHub
 from patchexplainer.bot.github.errors import Refused, Unavailable
-from patchexplainer.model.context.needs import MAX_FILE_BYTES
+from patchexplainer.model.context.syntax.budget import MAX_FILE_BYTES
 
 _SMALL_BATCH = 20
 _BLOB = "... on Blob { oid isBinary isTruncated byteSize text }"

@@ -8,8 +8,8 @@ from typing import Any
 from rapidfuzz.distance import Indel
 
 from patchexplainer.bot.github.blobs import Blob, Blobs
-from patchexplainer.model.context.diff import is_submodule, read_hunks
-from patchexplainer.model.context.importance import ranked
+from patchexplainer.model.context.diff.importance import ranked
+from patchexplainer.model.context.diff.parse import is_submodule, read_hunks
 from patchexplainer.model.errors import InputError
 from patchexplainer.model.records import FileChange, Hunk, Status
 

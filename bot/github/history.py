@@ -10,13 +10,13 @@ from patchexplainer.bot.github.blobs import query_repository
 from patchexplainer.bot.github.client import GitHub
 from patchexplainer.bot.github.errors import RateLimited, Refused, Unavailable
 from patchexplainer.bot.github.pull import Pull, nodes
-from patchexplainer.model.context.history import (
+from patchexplainer.model.context.style.history import (
     AUTHOR_CANDIDATES,
     PATH_CANDIDATES,
     RECENT_CANDIDATES,
     read_landing,
 )
-from patchexplainer.model.context.merged_bodies import LONGEST_BODY
+from patchexplainer.model.context.style.merged_bodies import LONGEST_BODY
 from patchexplainer.model.records import Past, PastChange
 
 _Listing = tuple[str, str]  # "recent", "author" or "path", and its argument as JSON

@@ -10,11 +10,11 @@ from patchexplainer.bot.github.client import GitHub, open_session, web_url
 from patchexplainer.bot.github.errors import Refused, Unavailable
 from patchexplainer.bot.settings import Settings
 from patchexplainer.bot.store.pulls import applied_titles
-from patchexplainer.model.context.history import is_bot
+from patchexplainer.model.context.style.history import is_bot
 from patchexplainer.model.data.candidates import MergedPull
 from patchexplainer.model.data.origins import Origin
-from patchexplainer.model.description.body import has_ours
 from patchexplainer.model.errors import InputError
+from patchexplainer.model.text.body import has_ours
 
 T = TypeVar("T")
 

@@ -7,7 +7,7 @@ from patchexplainer.bot.comment import MARKER
 from patchexplainer.bot.events import PullRef
 from patchexplainer.bot.github.client import FixedToken, GitHub
 from patchexplainer.bot.github.errors import Refused
-from patchexplainer.model.context.history import is_bot
+from patchexplainer.model.context.style.history import is_bot
 from patchexplainer.model.records import Issue
 
 LONGEST = {"title": 256, "body": 65_536}

@@ -13,11 +13,11 @@ from patchexplainer.bot.github.files import Sides, listed_files, rebuild, to_reb
 from patchexplainer.bot.github.history import HistoryCache, read_past
 from patchexplainer.bot.github.pull import Pull
 from patchexplainer.bot.github.sizes import size_selection, with_sizes
-from patchexplainer.model.context.diff_mail import read_message
+from patchexplainer.model.context.diff.mail import read_message
 from patchexplainer.model.context.needs import content_paths, history_paths
-from patchexplainer.model.description.body import without_ours
-from patchexplainer.model.description.closing import closing_references
 from patchexplainer.model.records import FileChange, Issue, Snapshot, Words
+from patchexplainer.model.text.body import without_ours
+from patchexplainer.model.writers.closing import closing_references
 
 LISTED_FILES = 3_000
 _OWN_ISSUE = re.compile(r"(?:#|GH-)([1-9]\d{0,8})", re.IGNORECASE)

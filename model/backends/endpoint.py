@@ -21,8 +21,8 @@ from patchexplainer.model.backends.liveness import MOST_WAITS, Liveness
 from patchexplainer.model.backends.server_api import Completion, Listed, ServerApi
 from patchexplainer.model.choice import ModelChoice
 from patchexplainer.model.context.secrets import REDACTED, redact
-from patchexplainer.model.description.safe import one_line
 from patchexplainer.model.errors import SettingsError
+from patchexplainer.model.text.safe import one_line
 
 ASSUMED_WINDOW = 128_000
 LISTING_SECONDS = 8

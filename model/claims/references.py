@@ -11,7 +11,7 @@ from patchexplainer.model.claims.reading import masked
 from patchexplainer.model.context.account.marks import TICKET
 from patchexplainer.model.context.secrets import redact
 from patchexplainer.model.context.secrets.quoting import has_hidden_value, repeats_possible_key
-from patchexplainer.model.description.safe import CLOSING_KEYWORD
+from patchexplainer.model.text.safe import CLOSING_KEYWORD
 
 _ISSUE = r"(?:(?<!&)#|\bGH-|/issues/|/pull/|\b(?:issue|PR|pull request) )(\d+)\b"
 _CLOSES = re.compile(rf"{CLOSING_KEYWORD}:? \S*?{_ISSUE}", re.IGNORECASE | re.ASCII)

@@ -4,20 +4,21 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
-from patchexplainer.model.context import redaction
-from patchexplainer.model.context.analysis import Analysed, analyse
-from patchexplainer.model.context.budget import Budget, OutOfTime
-from patchexplainer.model.context.code_facts import WORD, code_facts
-from patchexplainer.model.context.cosmetics import cosmetic_facts
-from patchexplainer.model.context.dependencies import dependency_facts
-from patchexplainer.model.context.facts import by_importance, file_facts, revert_facts
-from patchexplainer.model.context.history import choose_history
-from patchexplainer.model.context.languages import language_of
-from patchexplainer.model.context.secrets import redact
+from patchexplainer.model.context.edits.quotable import quotable
+from patchexplainer.model.context.edits.read import read_edits
+from patchexplainer.model.context.facts.cosmetics import cosmetic_facts
+from patchexplainer.model.context.facts.definitions import WORD, code_facts
+from patchexplainer.model.context.facts.dependencies import dependency_facts
+from patchexplainer.model.context.facts.summary import by_importance, file_facts, revert_facts
+from patchexplainer.model.context.secrets import redact, redaction
 from patchexplainer.model.context.secrets.echoes import hidden_values, without_values
-from patchexplainer.model.context.syntax import marked
-from patchexplainer.model.description.body import their_words
+from patchexplainer.model.context.style.history import choose_history
+from patchexplainer.model.context.syntax.analysis import Analysed, analyse
+from patchexplainer.model.context.syntax.budget import Budget, OutOfTime
+from patchexplainer.model.context.syntax.languages import language_of
+from patchexplainer.model.context.syntax.trees import marked
 from patchexplainer.model.records import Context, Fact, FileContext, Snapshot
+from patchexplainer.model.text.body import their_words
 
 MAX_DIFF_CHARACTERS = 5_000_000
 _HEADING_LENGTH = 80  # as git cuts it
@@ -41,7 +42,7 @@ def build_context(snapshot: Snapshot) -> Context:
     shown = tuple(_file_context(file, read=file not in too_long) for file in files)
     secrets = hidden_values(snapshot.files, shown)
     without_echoes = partial(without_values, values=secrets)
-    return Context(
+    context = Context(
         files=tuple(redaction.clean_file(f, without_echoes) for f in shown) if secrets else shown,
         facts=tuple(map(redaction.clean_fact, by_importance(facts, roles))),
         words=redaction.clean_words(words, lambda text: without_echoes(redact(text))),
@@ -49,6 +50,8 @@ def build_context(snapshot: Snapshot) -> Context:
         template=redact(snapshot.template),
         left_out=redaction.clean_all(tuple(left_out)),
     )
+    edits = read_edits([file for file in files if file not in too_long], facts, budget)
+    return replace(context, edits=tuple(quotable(edits, snapshot.files, context)))
 
 
 def _text_facts(files: Sequence[Analysed]) -> Iterator[Fact]:

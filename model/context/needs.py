@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from posixpath import dirname
 
-from patchexplainer.model.context.importance import ranked
-from patchexplainer.model.context.languages import language_of
-from patchexplainer.model.context.manifests import reader_for
+from patchexplainer.model.context.diff.importance import ranked
+from patchexplainer.model.context.edits.formats.known import format_of
+from patchexplainer.model.context.facts.manifests import reader_for
+from patchexplainer.model.context.syntax.languages import language_of
 from patchexplainer.model.records import FileChange
 
-MAX_FILE_BYTES = 512_000
 MAX_CONTENT_FILES = 100
 MAX_HISTORY_PATHS = 8
 
@@ -23,9 +23,13 @@ def content_paths(files: Sequence[FileChange], attributes: str) -> tuple[FileCha
         # An added or deleted file has its whole text in its hunk.
         and file.status not in ("added", "deleted")
         and role != "vendored"
-        and (reader_for(file.path) or (language_of(file.path) and role != "generated"))
+        and (reader_for(file.path) or (_is_parsed(file.path) and role != "generated"))
     ]
     return tuple(wanted[:MAX_CONTENT_FILES])
+
+
+def _is_parsed(path: str) -> bool:
+    return bool(language_of(path) or format_of(path))
 
 
 def history_paths(files: Sequence[FileChange], attributes: str) -> tuple[str, ...]:

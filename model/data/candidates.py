@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
-from patchexplainer.model.context.history import Landing, is_bot
+from patchexplainer.model.context.style.history import Landing, is_bot
 from patchexplainer.model.data.cleaning import clean_title, is_worth_learning
-from patchexplainer.model.description.body import has_ours
 from patchexplainer.model.git.log import Landed, walk
 from patchexplainer.model.git.repository import Repository
+from patchexplainer.model.text.body import has_ours
 
 
 @dataclass(frozen=True, slots=True)

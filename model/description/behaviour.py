@@ -21,10 +21,10 @@ from patchexplainer.model.description.points import (
 from patchexplainer.model.description.regions import Region
 from patchexplainer.model.description.remarks import explanation
 from patchexplainer.model.description.replacements import swapped_name
-from patchexplainer.model.description.safe import code, prose
-from patchexplainer.model.description.sentences import gives_reason
 from patchexplainer.model.description.verbs import infinitive
 from patchexplainer.model.records import Fact
+from patchexplainer.model.text.safe import code, prose
+from patchexplainer.model.text.sentences import gives_reason
 
 _LONGEST_CLAUSES = 170
 _TELLING = 0.7  # a weaker clause only quotes code, which is news where it is most of the change

@@ -10,8 +10,8 @@ from patchexplainer.model.description.replacements import (
     assignment_of,
     condition_of,
 )
-from patchexplainer.model.description.safe import code
 from patchexplainer.model.description.statements import Statement
+from patchexplainer.model.text.safe import code
 
 _CASE = re.compile(r"case (\"[^\"]{1,40}\"|'[^']{1,40}'|[A-Z][\w.]{1,60}):")
 _RAISE = re.compile(r"(raise|throw)(?: new)? ([A-Z][\w.:]*+)")

@@ -20,9 +20,9 @@ from patchexplainer.model.description.replacements import (
     is_negation,
     swapped_name,
 )
-from patchexplainer.model.description.safe import code
 from patchexplainer.model.description.settings import setting_clauses
 from patchexplainer.model.description.statements import TOKEN, Statement
+from patchexplainer.model.text.safe import code
 
 _MOST = 60
 _SAME_START = 20  # characters, after which one statement is a rewording of the other

@@ -7,12 +7,11 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from patchexplainer.model.context.roles import is_prose
+from patchexplainer.model.context.account.messages import says_something, written_words
+from patchexplainer.model.context.account.subjects import own_commits
+from patchexplainer.model.context.diff.roles import is_prose
 from patchexplainer.model.context.secrets.quoting import without_possible_keys
 from patchexplainer.model.description.behaviour import behaviour_points
-from patchexplainer.model.description.body import without_ours
-from patchexplainer.model.description.breaking import breaking_notes
-from patchexplainer.model.description.closing import closing_paragraph
 from patchexplainer.model.description.documents import document_points
 from patchexplainer.model.description.interfaces import interface_points
 from patchexplainer.model.description.inventory import (
@@ -22,16 +21,17 @@ from patchexplainer.model.description.inventory import (
     whole_change_points,
 )
 from patchexplainer.model.description.layout import arrange
-from patchexplainer.model.description.messages import says_something, written_words
 from patchexplainer.model.description.opening import author_points, write_opening
 from patchexplainer.model.description.points import FROM_COMMITS, Point, plural
 from patchexplainer.model.description.regions import changed_lines, read_regions, within_limit
 from patchexplainer.model.description.remarks import comment_points
-from patchexplainer.model.description.sentences import gives_reason
 from patchexplainer.model.description.steps import main_steps
 from patchexplainer.model.description.verbatim import verbatim_points
 from patchexplainer.model.records import Context, Description, Fact, FileContext
-from patchexplainer.model.titles.subjects import own_commits
+from patchexplainer.model.text.body import without_ours
+from patchexplainer.model.text.sentences import gives_reason
+from patchexplainer.model.writers.breaking import breaking_notes
+from patchexplainer.model.writers.closing import closing_paragraph
 
 _TEST_CALL = re.compile(r"(?:^\s*+|[=|{(,] ?|self\.|await |return )(test_\w++)\(")
 _TEST_MODULE = re.compile(r"(?:[a-z]+_)?tests$")

@@ -3,9 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from patchexplainer.model.context.roles import is_prose
-from patchexplainer.model.description.markup import plain
-from patchexplainer.model.description.messages import stands_alone
+from patchexplainer.model.context.account.messages import stands_alone
+from patchexplainer.model.context.diff.roles import is_prose
 from patchexplainer.model.description.points import (
     BEHAVIOUR,
     MINOR,
@@ -18,9 +17,10 @@ from patchexplainer.model.description.points import (
 )
 from patchexplainer.model.description.regions import changed_lines, side
 from patchexplainer.model.description.replacements import corrections
-from patchexplainer.model.description.safe import code
-from patchexplainer.model.description.sentences import leans_back, repeats, sentences
 from patchexplainer.model.records import FileContext
+from patchexplainer.model.text.markup import plain
+from patchexplainer.model.text.safe import code
+from patchexplainer.model.text.sentences import leans_back, repeats, sentences
 
 _MOST_FILES = 8
 _MOST_LINES = 2_000

@@ -15,8 +15,8 @@ from patchexplainer.model.description.replacements import (
     condition_of,
     differing_spans,
 )
-from patchexplainer.model.description.safe import code
 from patchexplainer.model.description.statements import TOKEN, Statement, depth_change, is_balanced
+from patchexplainer.model.text.safe import code
 
 _NOT_CALLEES = frozenset(
     ["if", "in", "return", "for", "while", "except", "catch", "func", "function"]

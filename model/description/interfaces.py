@@ -18,11 +18,11 @@ from patchexplainer.model.description.points import (
 )
 from patchexplainer.model.description.regions import Region
 from patchexplainer.model.description.remarks import documented_as
-from patchexplainer.model.description.safe import code, prose
-from patchexplainer.model.description.sentences import news, stems
 from patchexplainer.model.description.statements import TOKEN, depth_change
 from patchexplainer.model.description.verbs import infinitive, predicate
 from patchexplainer.model.records import Fact
+from patchexplainer.model.text.safe import code, prose
+from patchexplainer.model.text.sentences import news, stems
 
 _CONTAINERS = ("class", "module", "namespace")
 _MODIFIERS = frozenset(["public", "pub", "protected", "private", "internal", "static", "async"])

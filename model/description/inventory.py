@@ -21,8 +21,8 @@ from patchexplainer.model.description.points import (
     short_path,
     shorten,
 )
-from patchexplainer.model.description.safe import code
 from patchexplainer.model.records import Context, Fact, FileContext
+from patchexplainer.model.text.safe import code
 
 _COMMIT = re.compile(r"([0-9a-f]{7})[0-9a-f]{25,}")
 _RELEASE = re.compile(r"[v^~=]{0,2}(\d{1,9}(?:[.-]\d{1,14}){0,3})(?:-[0-9a-f]{12})?")

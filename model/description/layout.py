@@ -12,8 +12,8 @@ from patchexplainer.model.description.points import (
     MINOR,
     Point,
 )
-from patchexplainer.model.description.sentences import news, repeats
 from patchexplainer.model.records import FileContext
+from patchexplainer.model.text.sentences import news, repeats
 
 MOST_BULLETS = 6
 _MOST_DETAILS = 3  # edits within single functions; more would be the diff again

@@ -3,7 +3,7 @@
 import re
 from itertools import islice, takewhile
 
-from patchexplainer.model.context.roles import is_prose
+from patchexplainer.model.context.diff.roles import is_prose
 from patchexplainer.model.description.points import names, quoted
 from patchexplainer.model.description.regions import changed_lines
 from patchexplainer.model.description.remarks import first_sentence

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import takewhile
 
-from patchexplainer.model.description.changelog import changelog_entries
-from patchexplainer.model.description.messages import items, paragraphs
+from patchexplainer.model.context.account.changelog import changelog_entries
+from patchexplainer.model.context.account.messages import items, paragraphs
 from patchexplainer.model.description.points import (
     AUTHOR,
     FROM_CHANGELOG,
@@ -16,16 +16,6 @@ from patchexplainer.model.description.points import (
     shorten,
 )
 from patchexplainer.model.description.regions import changed_lines
-from patchexplainer.model.description.safe import prose
-from patchexplainer.model.description.sentences import (
-    finished,
-    gives_reason,
-    leans_back,
-    news,
-    repeats,
-    sentences,
-    stems,
-)
 from patchexplainer.model.description.steps import (
     Step,
     has_names,
@@ -36,6 +26,16 @@ from patchexplainer.model.description.steps import (
 )
 from patchexplainer.model.description.verbs import infinitive, predicate
 from patchexplainer.model.records import Context
+from patchexplainer.model.text.safe import prose
+from patchexplainer.model.text.sentences import (
+    finished,
+    gives_reason,
+    leans_back,
+    news,
+    repeats,
+    sentences,
+    stems,
+)
 
 _LONGEST_OPENING = 460
 _THIS = re.compile(r"\bthis\b", re.IGNORECASE)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from posixpath import basename, dirname
 
-from patchexplainer.model.description.safe import code, prose
+from patchexplainer.model.text.safe import code, prose
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,21 +6,21 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import dropwhile, pairwise
 
-from patchexplainer.model.description.markup import plain
-from patchexplainer.model.description.messages import stands_alone
+from patchexplainer.model.context.account.messages import stands_alone
 from patchexplainer.model.description.overlap import declares
 from patchexplainer.model.description.points import DETAIL, FILLER, Point, names, quoted
 from patchexplainer.model.description.regions import Region
 from patchexplainer.model.description.replacements import corrections
-from patchexplainer.model.description.safe import code
-from patchexplainer.model.description.sentences import (
+from patchexplainer.model.description.statements import Comment, Statement
+from patchexplainer.model.text.markup import plain
+from patchexplainer.model.text.safe import code
+from patchexplainer.model.text.sentences import (
     finished,
     gives_reason,
     news,
     sentences,
     stems,
 )
-from patchexplainer.model.description.statements import Comment, Statement
 
 _NOT_PROSE = re.compile(
     r"copyright|licen[cs]e|spdx|\b(?:todo|fixme|xxx|noqa|nolint|pragma|eslint|pylint|rubocop)\b"

@@ -5,13 +5,13 @@ from collections import Counter
 from collections.abc import Sequence
 
 from patchexplainer.model.description.points import series
-from patchexplainer.model.description.safe import code
 from patchexplainer.model.description.statements import (
     TOKEN,
     Statement,
     depth_change,
     is_balanced,
 )
+from patchexplainer.model.text.safe import code
 
 LONGEST_QUOTE = 100
 SHORT_QUOTE = 45

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from patchexplainer.model.description.edits import Clause
 from patchexplainer.model.description.points import names, plural, quoted, series, shorten
 from patchexplainer.model.description.regions import Region
-from patchexplainer.model.description.safe import code
 from patchexplainer.model.description.statements import Statement
+from patchexplainer.model.text.safe import code
 
 _STEP = re.compile(r"- name: [\"']?([^>|].*?)[\"']?")
 _SECTION = re.compile(r"[\"']?([\w./@-]+)[\"']?(?::| = \[|: \[|: \{)|\[+([\w.\"'-]+)\]+")

@@ -10,13 +10,13 @@ from dataclasses import dataclass, replace
 from itertools import dropwhile
 
 from patchexplainer.model.context.account.marks import read_marks, without
-from patchexplainer.model.context.history import plain_title
-from patchexplainer.model.description.sentences import LONGEST_SENTENCE, stems
+from patchexplainer.model.context.account.subjects import is_informative
+from patchexplainer.model.context.account.title_parts import split_title
+from patchexplainer.model.context.style.history import plain_title
 from patchexplainer.model.records import Commit, Context
+from patchexplainer.model.text.sentences import LONGEST_SENTENCE, stems
 from patchexplainer.model.titles.checks import code_names
 from patchexplainer.model.titles.evidence import Evidence
-from patchexplainer.model.titles.parts import split_title
-from patchexplainer.model.titles.subjects import is_informative
 
 _UPKEEP = re.compile(
     r"\b(?:tests?|testing|lint\w*|mypy|typos?|comments?|changelog|formatting|docs?|docstrings?|"

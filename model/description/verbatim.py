@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 
 from patchexplainer.model.description.points import FILLER, Point, names, short_path
 from patchexplainer.model.description.replacements import LONGEST_QUOTE, common_ends
-from patchexplainer.model.description.safe import code
 from patchexplainer.model.records import FileContext
+from patchexplainer.model.text.safe import code
 
 _MOST_LINES = 100
 _NEIGHBOURS = 2  # words on each side of those that differ

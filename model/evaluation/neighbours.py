@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
-from patchexplainer.model.context.history import usable_title
 from patchexplainer.model.context.secrets import redact
+from patchexplainer.model.context.style.history import usable_title
 from patchexplainer.model.data.dataset import read_shard
 from patchexplainer.model.data.example import Example
 from patchexplainer.model.data.manifest import Manifest

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from patchexplainer.model.context.account.title_parts import split_title
 from patchexplainer.model.evaluation.baselines import BASELINES, OURS
 from patchexplainer.model.evaluation.predictions import Prediction
 from patchexplainer.model.evaluation.scores import (
@@ -17,7 +18,6 @@ from patchexplainer.model.evaluation.scores import (
     estimate_share,
     score_rows,
 )
-from patchexplainer.model.titles.parts import split_title
 
 GROUPS = {
     "all": "All changes",

@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from patchexplainer.model.context.diff import decode_text
+from patchexplainer.model.context.diff.parse import decode_text
 from patchexplainer.model.errors import InputError
 
 MAX_BYTES = 200_000_000

@@ -2,7 +2,7 @@
 
 import re
 
-from patchexplainer.model.context.needs import MAX_FILE_BYTES
+from patchexplainer.model.context.syntax.budget import MAX_FILE_BYTES
 from patchexplainer.model.git.repository import Repository, TreeEntry
 
 _TEMPLATE = re.compile(r"pull_request_template(?:\.md|\.txt)?", re.IGNORECASE)

@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 
-from patchexplainer.model.context.diff import MAX_DIFF_BYTES, MAX_DIFF_LINES, read_diff
-from patchexplainer.model.context.importance import ranked
-from patchexplainer.model.context.needs import MAX_FILE_BYTES, content_paths
+from patchexplainer.model.context.diff.importance import ranked
+from patchexplainer.model.context.diff.parse import MAX_DIFF_BYTES, MAX_DIFF_LINES, read_diff
+from patchexplainer.model.context.needs import content_paths
+from patchexplainer.model.context.syntax.budget import MAX_FILE_BYTES
 from patchexplainer.model.errors import InputError
 from patchexplainer.model.git.repository import Repository
 from patchexplainer.model.records import FileChange, Status

@@ -6,8 +6,8 @@ from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from patchexplainer.model.context.diff_mail import read_message
-from patchexplainer.model.context.history import Landing, read_landing
+from patchexplainer.model.context.diff.mail import read_message
+from patchexplainer.model.context.style.history import Landing, read_landing
 from patchexplainer.model.records import Commit
 
 if TYPE_CHECKING:

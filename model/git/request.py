@@ -6,7 +6,7 @@ from contextlib import ExitStack, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from patchexplainer.model.context.diff import MAX_DIFF_BYTES
+from patchexplainer.model.context.diff.parse import MAX_DIFF_BYTES
 from patchexplainer.model.errors import InputError
 from patchexplainer.model.git.repository import Repository
 from patchexplainer.model.git.saved import read_saved

@@ -4,8 +4,9 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from patchexplainer.model.context.diff import MAX_DIFF_BYTES, decode_text, read_patches
-from patchexplainer.model.context.needs import MAX_FILE_BYTES, content_paths, history_paths
+from patchexplainer.model.context.diff.parse import MAX_DIFF_BYTES, decode_text, read_patches
+from patchexplainer.model.context.needs import content_paths, history_paths
+from patchexplainer.model.context.syntax.budget import MAX_FILE_BYTES
 from patchexplainer.model.errors import InputError
 from patchexplainer.model.git.base_files import read_base_files
 from patchexplainer.model.git.branches import current_user, default_branch, nearest_base

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from patchexplainer.model.context.history import read_landing
 from patchexplainer.model.context.needs import history_paths
+from patchexplainer.model.context.style.history import read_landing
 from patchexplainer.model.errors import InputError
 from patchexplainer.model.git.base_files import read_base_files
 from patchexplainer.model.git.branches import (

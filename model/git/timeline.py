@@ -9,13 +9,13 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import TYPE_CHECKING
 
-from patchexplainer.model.context.history import (
+from patchexplainer.model.context.style.history import (
     AUTHOR_TITLES,
     FILE_TITLES,
     RECENT_TITLES,
     usable_title,
 )
-from patchexplainer.model.context.merged_bodies import LONGEST_BODY
+from patchexplainer.model.context.style.merged_bodies import LONGEST_BODY
 from patchexplainer.model.git.log import CHUNK, Landed, Logged, Person, read_chunk
 from patchexplainer.model.records import Past, PastChange
 

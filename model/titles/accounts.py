@@ -4,12 +4,12 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from patchexplainer.model.context.account.subjects import plain_subject
+from patchexplainer.model.context.account.title_parts import TYPED, split_title
 from patchexplainer.model.records import MAX_SIZED_COMMITS, Commit, FileContext
+from patchexplainer.model.text import vocabulary as words
 from patchexplainer.model.text.words import stems
-from patchexplainer.model.titles import vocabulary as words
 from patchexplainer.model.titles.evidence import Evidence
-from patchexplainer.model.titles.parts import TYPED, split_title
-from patchexplainer.model.titles.subjects import plain_subject
 
 _SIDE_WORK = re.compile(
     r"\[?(?:tests?|docs?|style)[(:\]]|(?:\S+: )?(?:cover |(?:\S+ ){0,2}?(?:test_|(?:tests?|specs?"

@@ -10,10 +10,10 @@ from functools import cache
 from pathlib import Path
 
 from patchexplainer.model.backends.protocol import Candidate
+from patchexplainer.model.context.account.title_parts import split_title
 from patchexplainer.model.titles.checks import fault, is_grounded
 from patchexplainer.model.titles.evidence import Evidence
 from patchexplainer.model.titles.from_facts import fact_titles
-from patchexplainer.model.titles.parts import split_title
 from patchexplainer.model.titles.signals import Draft, signals
 
 WEIGHTS = Path(__file__).with_name("checker.json")

@@ -13,10 +13,10 @@ from rapidfuzz.distance import OSA
 
 from patchexplainer.model.claims.check import objection
 from patchexplainer.model.claims.references import foreign_reference, secret
+from patchexplainer.model.context.account.title_parts import split_title
+from patchexplainer.model.text import vocabulary as words
 from patchexplainer.model.text.words import overlap, stem, stems
-from patchexplainer.model.titles import vocabulary as words
 from patchexplainer.model.titles.evidence import Evidence
-from patchexplainer.model.titles.parts import split_title
 
 _CODE = re.compile(
     r"`+([^`]+)`+|(?<![\w-])(--?[a-z][\w-]+|\w+(?:(?:\.|::|#)[A-Za-z_]\w+)+|\w+(?=\()"

@@ -6,8 +6,8 @@ on evidence. A linear ranker fitted to labelled pull requests did worse than the
 
 from collections.abc import Sequence
 
+from patchexplainer.model.text import vocabulary as words
 from patchexplainer.model.text.words import overlap
-from patchexplainer.model.titles import vocabulary as words
 from patchexplainer.model.titles.accounts import (
     Account,
     Size,

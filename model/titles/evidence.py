@@ -4,7 +4,11 @@ from functools import cached_property
 
 from patchexplainer.model.claims import evidence as claims
 from patchexplainer.model.claims.evidence import Bag, place_of
-from patchexplainer.model.titles.subjects import changelog_statements, own_commits, statements
+from patchexplainer.model.context.account.subjects import (
+    changelog_statements,
+    own_commits,
+    statements,
+)
 
 _MAIN_CHARACTERS = 120_000
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from patchexplainer.model.context.roles import is_prose
+from patchexplainer.model.context.diff.roles import is_prose
 from patchexplainer.model.context.secrets.quoting import is_hidden
 from patchexplainer.model.description.clauses import called
 from patchexplainer.model.description.documents import headings

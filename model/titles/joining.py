@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from os.path import commonprefix
 
+from patchexplainer.model.context.account.title_parts import TYPED
+from patchexplainer.model.context.style.titles import opening_case
+from patchexplainer.model.text import vocabulary as words
 from patchexplainer.model.text.words import overlap
-from patchexplainer.model.titles import vocabulary as words
 from patchexplainer.model.titles.accounts import Account, Size
-from patchexplainer.model.titles.parts import TYPED
-from patchexplainer.model.titles.style import opening_case
 
 _LONGEST_SLOT = 3  # words
 _QUALIFIERS = ("with", "when", "as", "in", "on", "if")

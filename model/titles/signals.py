@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
+from patchexplainer.model.context.account.title_parts import split_title
+from patchexplainer.model.text import vocabulary as words
 from patchexplainer.model.text.words import overlap, stems
-from patchexplainer.model.titles import vocabulary as words
 from patchexplainer.model.titles.evidence import Evidence
-from patchexplainer.model.titles.parts import split_title
 
 _QUALIFIER = re.compile(r" (?:when|if|on|after|before|during|while|unless|without|for|with) ")
 _NEGATION = re.compile(r"\b(?:not|no|never|only|don't|without)\b", re.IGNORECASE)

@@ -3,12 +3,12 @@
 import re
 from dataclasses import replace
 
+from patchexplainer.model.context.account.title_parts import split_title
+from patchexplainer.model.text import vocabulary as words
 from patchexplainer.model.text.words import overlap, stems
-from patchexplainer.model.titles import vocabulary as words
 from patchexplainer.model.titles.accounts import Account, Size
 from patchexplainer.model.titles.checks import code_names, is_reversed
 from patchexplainer.model.titles.evidence import Evidence
-from patchexplainer.model.titles.parts import split_title
 
 _TAKES_BACK = re.compile(r"(?:remov|drop|revert|renam|replac)\w* (?:the )?(\S+)", re.IGNORECASE)
 _PUTS_BACK = re.compile(r"re-?(?:add|introduc|stor|vert)", re.IGNORECASE)

@@ -4,13 +4,13 @@ import re
 from collections.abc import Sequence
 
 from patchexplainer.model.backends.protocol import Candidate
+from patchexplainer.model.context.account.subjects import SENTENCE_END, is_informative
+from patchexplainer.model.context.account.title_parts import split_title
+from patchexplainer.model.text import vocabulary as words
+from patchexplainer.model.text.mood import imperative
 from patchexplainer.model.text.words import stems
-from patchexplainer.model.titles import vocabulary as words
 from patchexplainer.model.titles.checks import fault
 from patchexplainer.model.titles.evidence import Evidence
-from patchexplainer.model.titles.mood import imperative
-from patchexplainer.model.titles.parts import split_title
-from patchexplainer.model.titles.subjects import SENTENCE_END, is_informative
 
 _ASIDE = re.compile(r", (?:which|so|[a-z]+ing) |; | (?:--|—|because|so that|in order to) ")
 

@@ -5,8 +5,8 @@ from dataclasses import replace
 from pathlib import PurePosixPath
 from random import Random
 
+from patchexplainer.model.context.account.title_parts import split_title
 from patchexplainer.model.records import Commit, Context, History, Words
-from patchexplainer.model.titles.parts import split_title
 
 _USELESS = ("wip", "WIP", "fix", "fixes", "update", "changes", "test", "tmp", "cleanup", "draft")
 _CHORES = ("address review comments", "fix tests", "lint", "typo", "format", "oops", *_USELESS)

@@ -11,7 +11,7 @@ from patchexplainer.bot.serving import adapter_for
 from patchexplainer.model.adapters import Adapters
 from patchexplainer.model.choice import DEFAULT_MODEL, ModelChoice
 from patchexplainer.model.context.build import build_context
-from patchexplainer.model.context.diff import read_diff
+from patchexplainer.model.context.diff.parse import read_diff
 from patchexplainer.model.records import Snapshot
 from patchexplainer.model.suggest import Suggester
 from tests.adapter_files import DAMAGES, MODULE, edit_config, edit_tensors, small_adapter

@@ -8,9 +8,9 @@ from aiohttp import web
 
 from patchexplainer.model.choice import ModelChoice
 from patchexplainer.model.context.build import build_context
-from patchexplainer.model.description.body import END, START
 from patchexplainer.model.records import Description
 from patchexplainer.model.suggest import Suggester
+from patchexplainer.model.text.body import END, START
 from tests.app.world import GOOD_BODY, GOOD_TITLE, review
 from tests.github import graph
 

@@ -13,7 +13,7 @@ import pytest
 from patchexplainer.bot import inference
 from patchexplainer.bot.store.inbox import MOST_FAILURES
 from patchexplainer.model.choice import ModelChoice
-from patchexplainer.model.context.diff import read_diff
+from patchexplainer.model.context.diff.parse import read_diff
 from patchexplainer.model.errors import ModelError
 from patchexplainer.model.records import Preferences, Snapshot, Words
 from tests.app.postgres import free_port

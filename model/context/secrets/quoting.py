@@ -9,7 +9,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache, partial
 
-from patchexplainer.model.context.redaction import clean_file, syntax_of
 from patchexplainer.model.context.secrets import hide
 from patchexplainer.model.context.secrets.assignments import assigned_spans
 from patchexplainer.model.context.secrets.echoes import without_values
@@ -20,6 +19,7 @@ from patchexplainer.model.context.secrets.looks import (
     could_be_key,
     is_scrambled,
 )
+from patchexplainer.model.context.secrets.redaction import clean_file, syntax_of
 from patchexplainer.model.context.secrets.shapes import shaped_spans
 from patchexplainer.model.records import Context, Fact, FileContext
 

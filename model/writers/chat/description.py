@@ -11,10 +11,10 @@ from patchexplainer.model.claims.names import code_spans
 from patchexplainer.model.claims.reading import is_english, topics
 from patchexplainer.model.claims.references import foreign_reference, secret
 from patchexplainer.model.context.secrets import REDACTED
-from patchexplainer.model.description import safe
-from patchexplainer.model.description.sentences import sentences
-from patchexplainer.model.description.template import open_sections
 from patchexplainer.model.records import Dropped, Lines
+from patchexplainer.model.text import safe
+from patchexplainer.model.text.sentences import sentences
+from patchexplainer.model.text.template import open_sections
 from patchexplainer.model.writers.chat.reply import Block
 
 MOST_BLOCKS = 40

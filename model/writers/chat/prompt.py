@@ -5,11 +5,11 @@ from collections.abc import Iterable, Sequence
 from itertools import zip_longest
 
 from patchexplainer.model.backends.chat import Request
-from patchexplainer.model.context.facts import state
-from patchexplainer.model.description.template import open_sections, without_comments
+from patchexplainer.model.context.account.subjects import own_commits
+from patchexplainer.model.context.facts.summary import state
 from patchexplainer.model.excerpt import one_line
 from patchexplainer.model.records import Context, Preferences
-from patchexplainer.model.titles.subjects import own_commits
+from patchexplainer.model.text.template import open_sections, without_comments
 
 _TASK = """\
 Write a pull request's title and description for its reviewers. Reply with the title, a blank \

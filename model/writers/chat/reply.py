@@ -8,7 +8,7 @@ from typing import Literal
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from patchexplainer.model.description.safe import longest_ticks
+from patchexplainer.model.text.safe import longest_ticks
 
 Kind = Literal["paragraph", "item", "heading", "summary", "end", "listing"]
 

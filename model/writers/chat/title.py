@@ -3,11 +3,11 @@
 from patchexplainer.model.claims.check import objection
 from patchexplainer.model.claims.evidence import Evidence
 from patchexplainer.model.claims.references import foreign_reference, secret
-from patchexplainer.model.context.history import plain_title
+from patchexplainer.model.context.account.subjects import is_informative
+from patchexplainer.model.context.account.title_parts import TYPED, split_title
+from patchexplainer.model.context.style.history import plain_title
 from patchexplainer.model.text.words import stems
-from patchexplainer.model.titles.parts import TYPED, split_title
-from patchexplainer.model.titles.restyle import MAX_TITLE_LENGTH, printable
-from patchexplainer.model.titles.subjects import is_informative
+from patchexplainer.model.writers.titles.restyle import MAX_TITLE_LENGTH, printable
 
 _LONGEST = MAX_TITLE_LENGTH * 2 // 3
 

@@ -7,17 +7,17 @@ from patchexplainer.model.backends.chat import ChatModel
 from patchexplainer.model.backends.protocol import Candidate
 from patchexplainer.model.choice import ModelChoice
 from patchexplainer.model.claims.evidence import Evidence
-from patchexplainer.model.description.breaking import breaking_notes
-from patchexplainer.model.description.closing import closing_paragraph
 from patchexplainer.model.description.compose import describe
-from patchexplainer.model.description.sentences import gives_reason
 from patchexplainer.model.records import Context, Description, Dropped, Preferences, Suggestion
-from patchexplainer.model.titles.ladder import Ladder, Title
+from patchexplainer.model.text.sentences import gives_reason
+from patchexplainer.model.writers.breaking import breaking_notes
 from patchexplainer.model.writers.chat.asking import Task, ask
 from patchexplainer.model.writers.chat.description import Checked, check_description, rejection
 from patchexplainer.model.writers.chat.reading_test import Examiner, Score
 from patchexplainer.model.writers.chat.reply import read_reply
 from patchexplainer.model.writers.chat.title import title_objection, without_foreign_scope
+from patchexplainer.model.writers.closing import closing_paragraph
+from patchexplainer.model.writers.titles.ladder import Ladder, Title
 
 logger = logging.getLogger(__name__)
 

@@ -1,0 +1,74 @@
+"""The entries that a change adds to a changelog."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+import yaml
+
+from patchexplainer.model.description.regions import changed_lines
+from patchexplainer.model.records import FileContext
+from patchexplainer.model.text.markup import plain
+from patchexplainer.model.text.sentences import repeats
+
+_MOST = 4  # more than this is a release, which lists other changes
+_LONGEST_FRAGMENT = 8_000
+_BULLET = re.compile(r"\s*[-*+] +")
+_NOT_ENTRY = re.compile(r"\s*(?:#|\[[^\]]*\]:|<!--|\.\. |[-=~^+`]{3}|\w+: ?\S*$)")
+# changie, chloggen and reno keep each entry in a YAML file, under one of these keys.
+_PROSE_KEYS = ("body", "note", "features", "fixes", "upgrade", "deprecations", "security", "other")
+_FRONT_MATTER = re.compile(r"\A\s*(---|\+\+\+)\n.*?^\1$", re.DOTALL | re.MULTILINE)
+_NUMBERS = re.compile(r"(?<=\.)(?:,? #\d+)++\.?$")
+_CREDIT = re.compile(
+    r" ?(?:--|—|-)? ?\b(?:[Bb]y|[Tt]hanks(?: to)?|[Cc]ontributed by) (?::user:|@|\[@).*"
+    r"| ?\((?:\[?(?:#|GH-|@|:issue:|:pr:)[^()]{0,60}(?:\([^()]{0,200}\))?[, ]*){1,4}\)"
+)
+
+
+def changelog_entries(files: Sequence[FileContext]) -> list[str]:
+    logs = [file for file in files if file.role == "changelog"]
+    # Where nothing else changes, the entries tell of earlier work.
+    if len(logs) in (0, len(files)) or sum(file.added + file.removed for file in logs) > 200:
+        return []
+    old = " ".join(line for file in logs for line in changed_lines(file, "-"))
+    spaced = (" ".join(entry.split())[:2_000] for file in logs for entry in _entries(file))
+    texts = (plain(_CREDIT.sub("", entry)) for entry in spaced)
+    found = (_NUMBERS.sub("", text) for text in texts)
+    entries = [e for e in dict.fromkeys(found) if len(e.split()) >= 3 and not repeats(e, old)]
+    return entries if len(entries) <= _MOST else []
+
+
+def _entries(file: FileContext) -> Iterator[str]:
+    """Added list items; in a file of its own, the first paragraph."""
+    if file.status != "added":
+        return (entry for hunk in file.hunks for entry in _items(hunk.lines, fragment=False))
+    text = "\n".join(changed_lines(file, "+"))[:_LONGEST_FRAGMENT]
+    if file.path.endswith((".yml", ".yaml")):
+        return _fields(text)
+    lines = [f"+{line}" for line in _FRONT_MATTER.sub("", text).split("\n")]
+    return islice(_items(lines, fragment=True), 1)
+
+
+def _items(lines: Sequence[str], *, fragment: bool) -> Iterator[str]:
+    entry: list[str] = []
+    for line in (*lines, " "):
+        text = line[1:].strip()
+        is_entry = line[:1] == "+" and text and not _NOT_ENTRY.match(text)
+        bullet = _BULLET.match(line[1:])
+        if entry and (bullet or not is_entry):
+            yield " ".join(entry)
+            entry = []
+        if is_entry and (bullet or entry or fragment):
+            entry.append(line[1 + bullet.end() :] if bullet else text)
+
+
+def _fields(text: str) -> Iterator[str]:
+    try:
+        fields = yaml.load(text, yaml.BaseLoader)  # only strings, lists and mappings
+    except (yaml.YAMLError, RecursionError):
+        return
+    for key in _PROSE_KEYS if isinstance(fields, dict) else ():
+        value = fields.get(key)
+        for each in value if isinstance(value, list) else [value]:
+            if isinstance(each, str):
+                yield each.strip().partition("\n\n")[0]
