@@ -21,8 +21,8 @@ from tokenizers import Tokenizer
 
 from benchmarks.cli import POSITIVE, json_option, list_command, show
 from benchmarks.sampling import read_sample
-from patchexplainer.bot.inference import ModelProcess
-from patchexplainer.model.adapters import Adapters
+from patchexplainer.bot.worker.model_client import ModelProcess
+from patchexplainer.model.adapters.store import Adapters
 from patchexplainer.model.backends.download import model_folder
 from patchexplainer.model.choice import DEFAULT_MODEL, SHIPPED_ADAPTER, ModelChoice
 from patchexplainer.model.context.build import build_context

@@ -11,7 +11,7 @@ from datetime import date
 from pathlib import Path
 from typing import Any
 
-from patchexplainer.model.data.manifest import write_whole
+from patchexplainer.model.data.contents import write_whole
 
 ROOT = Path(__file__).parent.parent
 

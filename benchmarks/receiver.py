@@ -18,10 +18,10 @@ import aiohttp
 import click
 import psutil
 
-from tests.app.processes import Server
-from tests.github.deliveries import Delivery
-from tests.github.standin import StandIn
+from tests.bot.processes import Server
 from tests.repos import Repo
+from tests.standin.deliveries import Delivery
+from tests.standin.server import StandIn
 
 
 async def send_all(url, requests, rate):

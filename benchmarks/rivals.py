@@ -37,7 +37,7 @@ from patchexplainer.model.errors import InputError
 from patchexplainer.model.evaluation.metrics import bleu
 from patchexplainer.model.evaluation.rows import Row
 from patchexplainer.model.git.repository import Repository
-from tests.gguf_export import LLAMA_SERVER, export_gguf, llama_server
+from tests.backends.gguf_export import LLAMA_SERVER, export_gguf, llama_server
 
 Attempts = Mapping[str, Sequence[Attempt]]  # by tool; a shorter list is on the first changes
 

@@ -19,7 +19,7 @@ from benchmarks.parts import Part, Saved, load, run
 from benchmarks.rivals import program_options
 from benchmarks.targets import Missing, table
 from benchmarks.tools import AICOMMITS, PR_AGENT, TOOLS
-from tests.gguf_export import LLAMA_SERVER
+from tests.backends.gguf_export import LLAMA_SERVER
 
 COUNTS = {
     "titles": (30, "Changes for plain transformers + peft against ours."),

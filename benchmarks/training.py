@@ -23,8 +23,8 @@ from torch.nn.utils.rnn import pad_sequence
 from patchexplainer.model.choice import DEFAULT_MODEL, SHIPPED_ADAPTER
 from patchexplainer.model.data.dataset import read_examples
 from patchexplainer.model.training.batches import plan_steps
+from patchexplainer.model.training.corpus import read_course
 from patchexplainer.model.training.encoding import Encoded
-from patchexplainer.model.training.lessons import read_course
 from patchexplainer.model.training.loop import Trainer
 from patchexplainer.model.training.network import Base, build_network, read_base, trainable
 from patchexplainer.model.training.processes import hardware, join_processes

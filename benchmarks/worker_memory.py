@@ -14,9 +14,9 @@ import click
 import psutil
 
 from benchmarks.receiver import host_pulls
-from tests.app.processes import Server
+from tests.bot.processes import Server
 from tests.chat.server import chat_server
-from tests.github.standin import StandIn
+from tests.standin.server import StandIn
 
 
 @click.command()

@@ -7,17 +7,17 @@ from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
 
-from patchexplainer.bot.comment import MARKER
-from patchexplainer.bot.events import PullRef, read_event
-from patchexplainer.bot.explain import Adviser, Answer, compose, deliver
 from patchexplainer.bot.github.client import FixedToken, GitHub, open_session
 from patchexplainer.bot.github.errors import Refused, Unavailable
+from patchexplainer.bot.github.events import PullRef, read_event
 from patchexplainer.bot.github.history import HistoryCache
+from patchexplainer.bot.github.marker import MARKER
 from patchexplainer.bot.github.pull import Pull, read_pull
 from patchexplainer.bot.github.snapshot import read_snapshot
-from patchexplainer.bot.review import Overtaken, Visit
-from patchexplainer.bot.settings import Settings
-from patchexplainer.bot.state import State
+from patchexplainer.bot.pulls.explain import Adviser, Answer, compose, deliver
+from patchexplainer.bot.pulls.visit import Overtaken, Visit
+from patchexplainer.bot.settings.load import Settings
+from patchexplainer.bot.store.state import State
 from patchexplainer.model.context.build import build_context
 from patchexplainer.model.errors import InputError, SettingsError
 from patchexplainer.model.records import Preferences, Snapshot, Suggestion

@@ -6,8 +6,8 @@ from hypothesis import HealthCheck, settings
 from patchexplainer.model.backends.download import model_folder
 from patchexplainer.model.choice import DEFAULT_MODEL
 from tests.chat.server import chat_server
-from tests.github.fixtures import hub  # noqa: F401
 from tests.repos import Repo
+from tests.standin.fixtures import hub  # noqa: F401
 
 settings.register_profile(
     "seeded",

@@ -5,6 +5,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+ROOT = Path(__file__).parents[1]  # of this project
 COMMAND = [sys.executable, "-m", "patchexplainer.bot.cli"]
 
 

@@ -12,7 +12,7 @@ from benchmarks.race import BATCHED, OURS, PLAIN, WHOLE, Lap, Race, Runner, take
 from benchmarks.sampling import read_sample
 from benchmarks.scratch import small_change, staged
 from patchexplainer.model.prompt import MAX_PROMPT_TOKENS
-from tests.trained import examples
+from tests.training.examples import examples
 
 TITLE, OTHER = "cache: raise the limit", "unrelated words"
 

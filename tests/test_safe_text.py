@@ -7,7 +7,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from patchexplainer.bot.comment import MARKER, render
+from patchexplainer.bot.github.marker import MARKER
+from patchexplainer.bot.pulls.comment import render
 from patchexplainer.model.context.build import build_context
 from patchexplainer.model.description.compose import describe
 from patchexplainer.model.records import (

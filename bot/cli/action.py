@@ -6,7 +6,7 @@ import os
 import click
 
 from patchexplainer.bot.cli.terminal import say
-from patchexplainer.bot.settings import PREFIX, load_settings
+from patchexplainer.bot.settings.load import PREFIX, load_settings
 
 
 @click.command("action")

@@ -7,15 +7,9 @@ from pathlib import Path
 import click
 
 from patchexplainer.bot.cli.terminal import say
-from patchexplainer.bot.settings import load_settings
-from patchexplainer.model.adapters import (
-    AUDIENCES,
-    Adapters,
-    Audience,
-    Stored,
-    base_model,
-    check_against_model,
-)
+from patchexplainer.bot.settings.load import load_settings
+from patchexplainer.model.adapters.checks import base_model, check_against_model
+from patchexplainer.model.adapters.store import AUDIENCES, Adapters, Audience, Stored
 
 _audience = click.option(
     "--audience", type=click.Choice(AUDIENCES), help="Public or private repositories."

@@ -54,7 +54,7 @@ def command(
 
 
 def _json(suggestion: Suggestion, read: str) -> str:
-    from patchexplainer.bot.comment import render
+    from patchexplainer.bot.pulls.comment import render
 
     title, description = suggestion.title_source != "author", suggestion.description.improves
     speaks = title or description

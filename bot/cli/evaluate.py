@@ -153,7 +153,7 @@ def _seconds(options: Options) -> float:
 
 
 def _default_folder(source: Source, setup: Setup) -> Path:
-    from patchexplainer.bot.settings import load_settings
+    from patchexplainer.bot.settings.load import load_settings
 
     name = re.sub(r"[^\w-]+", "-", source.name)[:80]
     return load_settings().home / "evaluations" / f"{name}-{setup.digest()[:8]}"

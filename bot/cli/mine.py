@@ -57,16 +57,16 @@ _DATE = click.DateTime(["%Y-%m-%d", "%Y-%m-%dT%H:%M:%S", "%Y-%m-%dT%H:%M:%S%z"])
 @click.option("--overwrite", is_flag=True, help="Replace the data set in the folder.")
 def command(**options: Any) -> None:
     """Turn merged history into a data set. After an interruption, run it again to resume."""
+    from patchexplainer.model.data.contents import Plan
     from patchexplainer.model.data.job import mine_dataset
-    from patchexplainer.model.data.manifest import Plan
     from patchexplainer.model.data.origins import find_origins
 
     sources = options["sources"] + options["repos"]
     if sources and options["organisation"]:
         raise click.UsageError("give either repositories or --organisation")
     if options["organisation"]:
-        from patchexplainer.bot.github.mining import organisation_origins
-        from patchexplainer.bot.settings import load_settings
+        from patchexplainer.bot.mining import organisation_origins
+        from patchexplainer.bot.settings.load import load_settings
 
         origins = organisation_origins(load_settings(), options["organisation"])
     else:

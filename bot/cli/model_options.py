@@ -30,7 +30,7 @@ def model_options(command: Callable[..., Any]) -> Callable[..., Any]:
     )
     @wraps(command)
     def with_choice(**options: Any) -> Any:
-        from patchexplainer.bot.settings import MODEL_OPTIONS, load_settings
+        from patchexplainer.bot.settings.load import MODEL_OPTIONS, load_settings
 
         given = {name: options.pop(name) for name in MODEL_OPTIONS}
         given = {name: value for name, value in given.items() if value}

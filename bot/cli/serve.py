@@ -6,7 +6,7 @@ import sys
 import click
 
 from patchexplainer.bot.cli.model_options import model_options
-from patchexplainer.bot.settings import choice_overrides, load_settings
+from patchexplainer.bot.settings.load import choice_overrides, load_settings
 from patchexplainer.model.choice import ModelChoice
 
 _PORT = click.IntRange(0, 65535)
@@ -29,7 +29,7 @@ def command(
 ) -> None:
     """Run the GitHub App. Settings come from PATCHEXPLAINER_* variables or from .env."""
     from patchexplainer.bot.logs import start_logging
-    from patchexplainer.bot.serve import serve
+    from patchexplainer.bot.server.main import serve
 
     start_logging()
     settings = load_settings(metrics_host=metrics_host, **choice_overrides(choice))

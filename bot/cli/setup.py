@@ -10,8 +10,8 @@ from urllib.parse import urlsplit
 import click
 
 from patchexplainer.bot.cli.terminal import say
-from patchexplainer.bot.env_file import env_file
-from patchexplainer.bot.settings import Settings, load_settings
+from patchexplainer.bot.settings.env_file import env_file
+from patchexplainer.bot.settings.load import Settings, load_settings
 from patchexplainer.model.errors import SettingsError
 
 
@@ -43,8 +43,12 @@ def command(
     if check:
         _check(settings)
         return
+    from patchexplainer.bot.registration.app_manifest import (
+        build_manifest,
+        is_local,
+        webhook_address,
+    )
     from patchexplainer.bot.registration.flow import Plan, register
-    from patchexplainer.bot.registration.manifest import build_manifest, is_local, webhook_address
 
     if not webhook_url:
         raise SettingsError("give --webhook-url, the public address that GitHub sends events to")

@@ -7,7 +7,7 @@ from dataclasses import asdict
 import click
 
 from patchexplainer.bot.cli.terminal import say
-from patchexplainer.bot.settings import load_settings
+from patchexplainer.bot.settings.load import load_settings
 from patchexplainer.model.errors import SettingsError
 
 
@@ -15,8 +15,8 @@ from patchexplainer.model.errors import SettingsError
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 def command(as_json: bool) -> None:
     """Report the App's queue, latency, failures and kept suggestions."""
-    from patchexplainer.bot.report import report, report_lines
     from patchexplainer.bot.store.database import Database, database_exists
+    from patchexplainer.bot.store.statistics import report, report_lines
 
     settings = load_settings()
     if not database_exists(settings):

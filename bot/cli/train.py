@@ -10,8 +10,8 @@ import click
 from patchexplainer.bot.cli.terminal import say
 from patchexplainer.bot.cli.train_options import Duration, make_recipe, recipe_options
 from patchexplainer.bot.cli.train_progress import Display
-from patchexplainer.bot.settings import Settings, load_settings
-from patchexplainer.model.adapters import Adapters
+from patchexplainer.bot.settings.load import Settings, load_settings
+from patchexplainer.model.adapters.store import Adapters
 from patchexplainer.model.data.dataset import is_dataset, read_examples
 from patchexplainer.model.training.controls import Controls
 from patchexplainer.model.training.recipe import Recipe

@@ -9,9 +9,9 @@ from typing import Any, get_args
 
 import click
 
-from patchexplainer.model.adapters import same_model
+from patchexplainer.model.adapters.checks import same_model
+from patchexplainer.model.adapters.manifest import Position
 from patchexplainer.model.choice import DEFAULT_MODEL, SHIPPED_ADAPTER
-from patchexplainer.model.manifest import Position
 from patchexplainer.model.training.recipe import (
     PRESETS,
     USUAL_CLUSTERS,

@@ -8,12 +8,12 @@ from pathlib import Path
 
 from patchexplainer.bot.cli.mine import showing_progress, usable_cores
 from patchexplainer.bot.github.client import web_url
-from patchexplainer.bot.github.mining import organisation_origins
-from patchexplainer.bot.settings import Settings
+from patchexplainer.bot.mining import organisation_origins
+from patchexplainer.bot.settings.load import Settings
 from patchexplainer.model.context.diff.parse import decode_text
+from patchexplainer.model.data.contents import MANIFEST, Damaged, Plan, read_manifest
 from patchexplainer.model.data.dataset import shard_fault
 from patchexplainer.model.data.job import mine_dataset
-from patchexplainer.model.data.manifest import MANIFEST, Damaged, Plan, read_manifest
 from patchexplainer.model.data.origins import Origin, find_origins
 from patchexplainer.model.errors import InputError
 

@@ -5,9 +5,9 @@ import os
 
 import click
 
-from patchexplainer.bot.children import die_with_parent
 from patchexplainer.bot.cli.model_options import model_options
-from patchexplainer.bot.settings import choice_overrides, load_settings
+from patchexplainer.bot.processes import die_with_parent
+from patchexplainer.bot.settings.load import choice_overrides, load_settings
 from patchexplainer.model.choice import ModelChoice
 
 
@@ -17,8 +17,8 @@ def command(choice: ModelChoice) -> None:
     """Run an extra worker. On another machine it needs PATCHEXPLAINER_DATABASE_URL."""
     die_with_parent()
     from patchexplainer.bot.logs import log, start_logging
-    from patchexplainer.bot.membership import Evicted
-    from patchexplainer.bot.worker import work
+    from patchexplainer.bot.worker.main import work
+    from patchexplainer.bot.worker.membership import Evicted
 
     start_logging()
     try:

@@ -9,7 +9,7 @@ from gidgethub.apps import get_jwt
 from jwt import PyJWTError
 
 from patchexplainer.bot.github.client import GitHub
-from patchexplainer.bot.settings import PREFIX, Settings
+from patchexplainer.bot.settings.load import PREFIX, Settings
 from patchexplainer.model.errors import SettingsError
 
 JWT_SECONDS = 5 * 60  # each is good for nine

@@ -3,10 +3,10 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from patchexplainer.bot.comment import MARKER
-from patchexplainer.bot.events import PullRef
 from patchexplainer.bot.github.client import FixedToken, GitHub
 from patchexplainer.bot.github.errors import Refused
+from patchexplainer.bot.github.events import PullRef
+from patchexplainer.bot.github.marker import MARKER
 from patchexplainer.model.context.style.history import is_bot
 from patchexplainer.model.records import Issue
 

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
 
-from patchexplainer.bot.events import PullRef
 from patchexplainer.bot.github.client import GitHub
 from patchexplainer.bot.github.errors import Refused
+from patchexplainer.bot.github.events import PullRef
 from patchexplainer.bot.github.pull import nodes
 
 # The body's versions come newest first, and `diff`, despite its name, holds a version's whole text.

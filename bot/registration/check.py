@@ -9,10 +9,10 @@ from typing import Any
 from patchexplainer.bot.github.auth import App
 from patchexplainer.bot.github.client import GitHub, open_session
 from patchexplainer.bot.github.errors import Refused
-from patchexplainer.bot.registration.manifest import packaged_manifest
-from patchexplainer.bot.serving import check_operator_adapter
-from patchexplainer.bot.settings import PREFIX, Settings
+from patchexplainer.bot.registration.app_manifest import packaged_manifest
+from patchexplainer.bot.settings.load import PREFIX, Settings
 from patchexplainer.bot.store.database import Database
+from patchexplainer.bot.worker.adapter_choice import check_operator_adapter
 from patchexplainer.model.errors import PatchExplainerError, SettingsError
 from patchexplainer.model.suggest import Suggester
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from dotenv import set_key
 
-from patchexplainer.bot.env_file import PREFIX, objection, private_mode, read_variables
+from patchexplainer.bot.settings.env_file import PREFIX, objection, private_mode, read_variables
 from patchexplainer.model.errors import SettingsError
 
 

@@ -19,8 +19,8 @@ from patchexplainer.bot.github.auth import App
 from patchexplainer.bot.github.client import FixedToken, GitHub, open_session, web_url
 from patchexplainer.bot.github.errors import GitHubError
 from patchexplainer.bot.registration.credentials import require_room, write_credentials
-from patchexplainer.bot.serve import listen
-from patchexplainer.bot.settings import Settings
+from patchexplainer.bot.server.main import listen
+from patchexplainer.bot.settings.load import Settings
 
 _HEADERS = {
     "Cache-Control": "no-store",

@@ -9,7 +9,7 @@ from typing import Any
 import sqlalchemy as sa
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
-from patchexplainer.bot.settings import PREFIX, Settings
+from patchexplainer.bot.settings.load import PREFIX, Settings
 from patchexplainer.bot.store.migrations import MIGRATIONS
 from patchexplainer.model.errors import SettingsError
 

@@ -5,7 +5,7 @@ import uuid
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from patchexplainer.bot.events import EVENT, Event
+from patchexplainer.bot.github.events import EVENT, Event
 from patchexplainer.bot.store.database import Database
 
 LONGEST_BURST_SECONDS = 120  # a steady stream of pushes is answered at least this often

@@ -3,10 +3,10 @@
 import time
 from contextlib import closing
 
-from patchexplainer.bot.events import PullRef
-from patchexplainer.bot.settings import Settings
-from patchexplainer.bot.state import STATE, State
+from patchexplainer.bot.github.events import PullRef
+from patchexplainer.bot.settings.load import Settings
 from patchexplainer.bot.store.database import Database, database_exists
+from patchexplainer.bot.store.state import STATE, State
 
 TEXT_KEPT_SECONDS = 30 * 24 * 3600
 

@@ -10,6 +10,7 @@ from cachetools import LRUCache
 from tokenizers import Tokenizer
 
 from patchexplainer.model.backends import search
+from patchexplainer.model.backends.adapter_files import Stamp, stamp
 from patchexplainer.model.backends.graphs import FixedStep
 from patchexplainer.model.backends.hardware import limit_kernel_caches, pick_device, pick_dtype
 from patchexplainer.model.backends.llama import Llama
@@ -18,7 +19,6 @@ from patchexplainer.model.backends.protocol import Candidate
 from patchexplainer.model.backends.tree import SPARE_SLOTS, STEP_TOKENS, Forest, Runner, Tokens
 from patchexplainer.model.prompt import MAX_PROMPT_TOKENS, fit_prompt
 from patchexplainer.model.records import Context
-from patchexplainer.model.weights import Stamp, stamp
 
 _ADAPTERS_IN_MEMORY = 4
 _SLOTS = MAX_PROMPT_TOKENS + SPARE_SLOTS + STEP_TOKENS

@@ -10,9 +10,15 @@ from typing import Any
 import torch
 
 from patchexplainer.model.backends import llama, lora
+from patchexplainer.model.backends.adapter_files import (
+    CONFIG,
+    WEIGHTS,
+    Shapes,
+    read_added_tokens,
+    read_json,
+    read_shapes,
+)
 from patchexplainer.model.errors import ModelError
-from patchexplainer.model.manifest import CONFIG, WEIGHTS, read_json
-from patchexplainer.model.weights import Shapes, read_added_tokens, read_shapes
 
 _PREFIX = "base_model.model."
 

@@ -9,13 +9,13 @@ import torch
 import transformers
 from peft import PeftModel
 
+from patchexplainer.model.backends.adapter_files import Stamp, read_added_tokens, stamp
 from patchexplainer.model.backends.hardware import pick_device, pick_dtype
 from patchexplainer.model.backends.lora import is_plain_lora
 from patchexplainer.model.backends.protocol import MAX_TITLE_TOKENS, Candidate
 from patchexplainer.model.errors import ModelError
 from patchexplainer.model.prompt import MAX_PROMPT_TOKENS, fit_prompt
 from patchexplainer.model.records import Context
-from patchexplainer.model.weights import Stamp, read_added_tokens, stamp
 
 _MAX_BEAMS = 4
 

@@ -14,11 +14,10 @@ import torch.nn.functional as F
 from safetensors import safe_open
 from torch import Tensor
 
+from patchexplainer.model.backends.adapter_files import WEIGHTS, read_shapes
 from patchexplainer.model.backends.allocator import release_freed_memory
 from patchexplainer.model.backends.lora import Lora, is_plain_lora
 from patchexplainer.model.backends.packing import can_pack, pack, product
-from patchexplainer.model.manifest import WEIGHTS
-from patchexplainer.model.weights import read_shapes
 
 _FUSED = {
     "qkv": ("self_attn.q_proj", "self_attn.k_proj", "self_attn.v_proj"),

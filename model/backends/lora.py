@@ -10,9 +10,14 @@ from safetensors import SafetensorError
 from safetensors.torch import load_file
 from torch import Tensor
 
+from patchexplainer.model.backends.adapter_files import (
+    CONFIG,
+    WEIGHTS,
+    cluster_position,
+    read_json,
+    read_shapes,
+)
 from patchexplainer.model.errors import ModelError
-from patchexplainer.model.manifest import CONFIG, WEIGHTS, read_json, read_manifest
-from patchexplainer.model.weights import read_shapes
 
 CLUSTER_ROWS = "trainable_tokens_delta"
 # Options that leave the arithmetic as it is here. Any other that is set, even one that peft adds
@@ -36,9 +41,9 @@ class Lora:
 
 def is_plain_lora(folder: Path) -> bool:
     """Whether the adapter only adds low-rank products, and perhaps our cluster tokens."""
-    config, manifest = read_json(folder / CONFIG), read_manifest(folder)
+    config = read_json(folder / CONFIG)
     kinds = [".lora_A.weight", ".lora_B.weight"]
-    if manifest and manifest.cluster_position:
+    if cluster_position(folder):
         kinds.append(CLUSTER_ROWS)
     return (
         config.get("peft_type") == "LORA"
@@ -80,9 +85,8 @@ def read_lora(folder: Path, fused: Mapping[str, Sequence[tuple[str, int]]], like
 def _leading_clusters(
     folder: Path, tensors: Mapping[str, Tensor], like: Tensor
 ) -> tuple[Tensor, Tensor] | None:
-    manifest = read_manifest(folder)
     rows = {name: value for name, value in tensors.items() if CLUSTER_ROWS in name}
-    if not rows or manifest is None or manifest.cluster_position != "before":
+    if not rows or cluster_position(folder) != "before":
         return None
     inputs = next(value for name, value in rows.items() if "embed_tokens" in name)
     outputs = next((value for name, value in rows.items() if "lm_head" in name), inputs)

@@ -6,11 +6,11 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from patchexplainer.model.backends.adapter_files import Stamp, stamp
 from patchexplainer.model.backends.download import model_folder
 from patchexplainer.model.backends.load import Engine, check_fit, engine_for
 from patchexplainer.model.backends.protocol import Backend, Candidate
 from patchexplainer.model.records import Context
-from patchexplainer.model.weights import Stamp, stamp
 
 Question = tuple[Context, int]  # a change, and how many titles are wanted for it
 

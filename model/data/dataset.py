@@ -11,8 +11,7 @@ from typing import Literal
 
 from pydantic import TypeAdapter, ValidationError
 
-from patchexplainer.model.data.example import Example
-from patchexplainer.model.data.manifest import (
+from patchexplainer.model.data.contents import (
     FORMAT_VERSION,
     MANIFEST,
     WORK,
@@ -25,6 +24,7 @@ from patchexplainer.model.data.manifest import (
     write_manifest,
     write_whole,
 )
+from patchexplainer.model.data.example import Example
 from patchexplainer.model.data.splits import TEST_SHARE, split_by_project, split_by_time
 
 SHARD_SIZE = 200

@@ -11,8 +11,7 @@ from filelock import FileLock, Timeout
 from pydantic import ValidationError
 
 from patchexplainer.model.data.candidates import candidates, is_within
-from patchexplainer.model.data.dataset import SHARD_SIZE, finish, is_dataset
-from patchexplainer.model.data.manifest import (
+from patchexplainer.model.data.contents import (
     FORMAT_VERSION,
     MANIFEST,
     WORK,
@@ -24,6 +23,7 @@ from patchexplainer.model.data.manifest import (
     read_manifest,
     write_whole,
 )
+from patchexplainer.model.data.dataset import SHARD_SIZE, finish, is_dataset
 from patchexplainer.model.data.origins import Origin
 from patchexplainer.model.data.splits import TEST_SHARE
 from patchexplainer.model.data.workers import Batch, Workers, finished_shards

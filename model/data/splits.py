@@ -6,8 +6,8 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 
+from patchexplainer.model.data.contents import Shard
 from patchexplainer.model.data.example import Example
-from patchexplainer.model.data.manifest import Shard
 from patchexplainer.model.errors import InputError
 
 TEST_SHARE = 0.2

@@ -15,9 +15,9 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
+from patchexplainer.model.data.contents import WORK, Shard, write_whole
 from patchexplainer.model.data.dataset import shard_fault, write_shard
 from patchexplainer.model.data.example import Kind
-from patchexplainer.model.data.manifest import WORK, Shard, write_whole
 from patchexplainer.model.data.mine import mine_change
 from patchexplainer.model.git.log import Landed
 from patchexplainer.model.git.repository import Repository

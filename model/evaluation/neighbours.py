@@ -7,9 +7,9 @@ from pathlib import Path
 
 from patchexplainer.model.context.secrets import redact
 from patchexplainer.model.context.style.history import usable_title
+from patchexplainer.model.data.contents import Manifest
 from patchexplainer.model.data.dataset import read_shard
 from patchexplainer.model.data.example import Example
-from patchexplainer.model.data.manifest import Manifest
 from patchexplainer.model.evaluation.baselines import POOL, Bag, diff_text, nngen
 from patchexplainer.model.git.log import CHUNK, Landed, Logged, read_chunk, read_commit
 from patchexplainer.model.git.repository import Repository

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from patchexplainer.model.data.manifest import write_whole
+from patchexplainer.model.data.contents import write_whole
 from patchexplainer.model.errors import InputError
 from patchexplainer.model.evaluation.page import render_page
 from patchexplainer.model.evaluation.predictions import Prediction, Predictions

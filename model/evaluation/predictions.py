@@ -6,7 +6,7 @@ from typing import Literal
 
 from pydantic import TypeAdapter, ValidationError
 
-from patchexplainer.model.data.manifest import write_whole
+from patchexplainer.model.data.contents import write_whole
 from patchexplainer.model.errors import InputError
 from patchexplainer.model.evaluation.cases import Kind
 

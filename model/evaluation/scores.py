@@ -7,8 +7,8 @@ from statistics import NormalDist
 import numpy as np
 from numpy.typing import NDArray
 
+from patchexplainer.model.backends.embedding import embed
 from patchexplainer.model.choice import EMBEDDING_MODEL
-from patchexplainer.model.embedding import embed
 from patchexplainer.model.evaluation import metrics
 
 Values = NDArray[np.float64]

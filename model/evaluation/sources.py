@@ -9,9 +9,9 @@ from itertools import chain, islice
 from pathlib import Path
 
 from patchexplainer.model.data import mine
+from patchexplainer.model.data.contents import read_manifest
 from patchexplainer.model.data.dataset import read_examples
 from patchexplainer.model.data.example import Example, Kind
-from patchexplainer.model.data.manifest import read_manifest
 from patchexplainer.model.errors import InputError
 from patchexplainer.model.evaluation.cases import Case, Selection, Source
 from patchexplainer.model.evaluation.neighbours import CloneNeighbours, DatasetNeighbours

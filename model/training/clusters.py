@@ -15,7 +15,7 @@ from sklearn.mixture import GaussianMixture
 from sklearn.neighbors import NearestNeighbors
 from sklearn.preprocessing import normalize
 
-from patchexplainer.model.embedding import embed
+from patchexplainer.model.backends.embedding import embed
 from patchexplainer.model.training.recipe import Algorithm, Embedding
 
 _VOCABULARY = 20_000

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from patchexplainer.model.adapters.manifest import Position
 from patchexplainer.model.backends.protocol import MAX_TITLE_TOKENS
-from patchexplainer.model.manifest import Position
 from patchexplainer.model.prompt import MAX_PROMPT_TOKENS, fit_prompt, render_target
 from patchexplainer.model.records import Context
 

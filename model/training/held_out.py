@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from patchexplainer.model.adapters import Audience
+from patchexplainer.model.adapters.store import Audience
 from patchexplainer.model.data.dataset import read_examples
 from patchexplainer.model.data.example import Example
 

@@ -13,7 +13,7 @@ from safetensors.torch import load_file, save
 from transformers import AutoConfig, AutoModelForCausalLM, AutoModelForSeq2SeqLM, AutoTokenizer
 from transformers.utils import logging
 
-from patchexplainer.model import manifest as files
+from patchexplainer.model.backends.adapter_files import CONFIG, TOKENS, WEIGHTS, read_json
 from patchexplainer.model.backends.download import model_folder
 from patchexplainer.model.backends.lora import CLUSTER_ROWS
 from patchexplainer.model.errors import ModelError
@@ -89,13 +89,13 @@ def save_network(network: Any, model: str, tokens: dict[str, int], folder: Path)
     weights = get_peft_model_state_dict(network, save_embedding_layers=False)
     small = {name: each.to("cpu", torch.bfloat16, copy=True) for name, each in weights.items()}
     # safetensors' own writer makes a file that a server under another account could not read.
-    (folder / files.WEIGHTS).write_bytes(save(small, metadata={"format": "pt"}))
+    (folder / WEIGHTS).write_bytes(save(small, metadata={"format": "pt"}))
     config = copy.copy(network.peft_config["default"])
     config.inference_mode, config.base_model_name_or_path = True, model
     if isinstance(config.target_modules, set):
         config.target_modules = sorted({name.split(".")[-1] for name in config.target_modules})
     config.save_pretrained(folder)
-    (folder / files.TOKENS).write_text(json.dumps(tokens, indent=2) + "\n", encoding="utf-8")
+    (folder / TOKENS).write_text(json.dumps(tokens, indent=2) + "\n", encoding="utf-8")
 
 
 def _lora_config(recipe: Recipe) -> Any:
@@ -106,7 +106,7 @@ def _lora_config(recipe: Recipe) -> Any:
             lora_dropout=recipe.dropout,
             target_modules=list(recipe.modules) or "all-linear",
         )
-    if files.read_json(recipe.start / files.CONFIG).get("peft_type") != "LORA":
+    if read_json(recipe.start / CONFIG).get("peft_type") != "LORA":
         raise ModelError(f"{recipe.start} is not a LoRA adapter, so training cannot continue it")
     config = LoraConfig.from_pretrained(recipe.start)
     config.inference_mode, config.lora_dropout = False, recipe.dropout
@@ -133,9 +133,9 @@ def _trainable_rows(model: Any, tokens: list[int]) -> list[int] | dict[str, list
 def _continue(network: Any, start: Path) -> None:
     """Take the LoRA weights. The cluster rows are left, since this data has its own clusters."""
     try:
-        saved = load_file(start / files.WEIGHTS)
+        saved = load_file(start / WEIGHTS)
     except SafetensorError as error:
-        raise ModelError(f"{start / files.WEIGHTS} is damaged: {error}") from error
+        raise ModelError(f"{start / WEIGHTS} is damaged: {error}") from error
     for name, parameter in trainable(network).items():
         if CLUSTER_ROWS not in name:
             weight = saved.get(name.replace(".default", ""))

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
+from patchexplainer.model.adapters.manifest import Position
 from patchexplainer.model.choice import DEFAULT_MODEL, SHIPPED_ADAPTER
-from patchexplainer.model.manifest import Position
 
 Algorithm = Literal["kmeans", "gaussian", "agglomerative", "dbscan"]
 Embedding = Literal["tfidf", "neural"]

@@ -6,21 +6,19 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from patchexplainer.model.adapters import (
-    AUDIENCES,
-    Adapters,
-    Audience,
+from patchexplainer.model.adapters.checks import (
     check_adapter,
     check_against_model,
     provenance,
     require_owner,
     same_model,
 )
+from patchexplainer.model.adapters.manifest import write_manifest
+from patchexplainer.model.adapters.store import AUDIENCES, Adapters, Audience
 from patchexplainer.model.choice import DEFAULT_MODEL, ModelChoice
-from patchexplainer.model.data.manifest import read_manifest
+from patchexplainer.model.data.contents import read_manifest
 from patchexplainer.model.errors import InputError, ModelError, SettingsError
 from patchexplainer.model.evaluation.comparison import Comparison, compare_adapters
-from patchexplainer.model.manifest import write_manifest
 from patchexplainer.model.suggest import Suggester
 from patchexplainer.model.training.controls import Controls
 from patchexplainer.model.training.held_out import MIN_EXAMPLES, Division, divide

@@ -10,18 +10,19 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from patchexplainer.model.adapters import check_adapter, provenance
+from patchexplainer.model.adapters.checks import check_adapter, provenance
+from patchexplainer.model.adapters.manifest import Manifest, write_manifest
+from patchexplainer.model.backends.adapter_files import CONFIG, WEIGHTS, read_json
 from patchexplainer.model.backends.hardware import pick_dtype
 from patchexplainer.model.data.example import Example
 from patchexplainer.model.errors import InputError
-from patchexplainer.model.manifest import CONFIG, WEIGHTS, Manifest, read_json, write_manifest
 from patchexplainer.model.prompt import MAX_PROMPT_TOKENS, PROMPT_VERSION
 from patchexplainer.model.training.batches import plan_steps
 from patchexplainer.model.training.checkpoint import Checkpoint
 from patchexplainer.model.training.clusters import cluster_titles
 from patchexplainer.model.training.controls import Controls
+from patchexplainer.model.training.corpus import Course, read_course
 from patchexplainer.model.training.encoding import Encoded, Encoder
-from patchexplainer.model.training.lessons import Course, read_course
 from patchexplainer.model.training.loop import Trainer
 from patchexplainer.model.training.network import (
     Base,

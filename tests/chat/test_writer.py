@@ -7,7 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from patchexplainer.bot.comment import MARKER, render
+from patchexplainer.bot.github.marker import MARKER
+from patchexplainer.bot.pulls.comment import render
 from patchexplainer.model.claims.evidence import Evidence
 from patchexplainer.model.records import Commit, Dropped, Issue, Preferences
 from patchexplainer.model.suggest import Suggester

@@ -16,15 +16,15 @@ import torch
 from peft import LoraConfig
 from safetensors.torch import save_file
 
+from patchexplainer.model.adapters.manifest import Manifest, write_manifest
 from patchexplainer.model.choice import DEFAULT_MODEL
-from patchexplainer.model.manifest import Manifest, write_manifest
 from tests.app.endpoint import model_endpoint
-from tests.app.processes import Process
-from tests.app.world import World
-from tests.github import state
-from tests.github.standin import StandIn
+from tests.bot.processes import Process
+from tests.bot.world import World
 from tests.released.scene import open_pulls
 from tests.repos import COMMAND, Repo
+from tests.standin import state
+from tests.standin.server import StandIn
 
 # A worker's name holds the host's.
 WORKER = (

@@ -10,21 +10,21 @@ import pytest
 from pydantic import TypeAdapter
 
 from patchexplainer.bot.github.client import open_session
-from patchexplainer.bot.options import read_options
-from patchexplainer.bot.report import report
-from patchexplainer.bot.serving import adapter_for
-from patchexplainer.bot.state import STATE
+from patchexplainer.bot.pulls.options import read_options
 from patchexplainer.bot.store.pulls import Pulls, applied_titles
-from patchexplainer.model.adapters import Adapters
+from patchexplainer.bot.store.state import STATE
+from patchexplainer.bot.store.statistics import report
+from patchexplainer.bot.worker.adapter_choice import adapter_for
+from patchexplainer.model.adapters.store import Adapters
 from patchexplainer.model.data.dataset import read_examples
 from patchexplainer.model.evaluation.predictions import Predictions
 from patchexplainer.model.evaluation.report import Report
 from patchexplainer.model.suggest import Suggester
-from tests.app.processes import Process
-from tests.app.world import World, ref_of, review
+from tests.bot.processes import Process
+from tests.bot.world import World, ref_of, review
 from tests.chat.server import chat_server
-from tests.github.state import Review
 from tests.released.scene import REASON, open_pulls
+from tests.standin.state import Review
 
 
 @pytest.fixture(params=["e6583d0"])

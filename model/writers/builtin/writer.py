@@ -5,7 +5,7 @@ from itertools import islice
 from pathlib import Path
 from typing import TypeVar
 
-from patchexplainer.model.adapters import check_adapter
+from patchexplainer.model.adapters.checks import check_adapter
 from patchexplainer.model.backends.protocol import Backend
 from patchexplainer.model.backends.shared import SharedModel
 from patchexplainer.model.choice import DEFAULT_MODEL, SHIPPED_ADAPTER

@@ -1,0 +1,3 @@
+"""The hidden line by which we recognise our own review on a pull request."""
+
+MARKER = "<!-- patchexplainer:comment -->"

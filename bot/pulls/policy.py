@@ -1,0 +1,141 @@
+"""When to speak, and which parts to offer. Pure."""
+
+import hashlib
+import json
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from fnmatch import fnmatchcase
+
+from pathspec import GitIgnoreSpec
+
+from patchexplainer.bot.github.pull import Pull
+from patchexplainer.bot.pulls.options import Options
+from patchexplainer.bot.store.state import State
+from patchexplainer.model.records import FileChange, Preferences
+from patchexplainer.model.text.body import (
+    has_ours,
+    is_applied,
+    unedited,
+    with_seals,
+    without_ours,
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Offer:
+    """The text of each part on offer; empty for a part that is not."""
+
+    title: str = ""
+    description: str = ""
+
+    def __bool__(self) -> bool:
+        return bool(self.title or self.description)
+
+
+def basis(pull: Pull, state: State) -> str:
+    """A digest that changes when a suggestion has to be made again."""
+    words = as_written(pull, state).body.split()  # GitHub may trim a body, or change its line ends
+    return _digest(
+        pull.head, pull.base_branch, pull.title, words, pull.template, pull.options, pull.private
+    )
+
+
+def wording(pull: Pull) -> str:
+    """A digest that changes when anyone edits the title or body."""
+    return _digest(pull.title, pull.body.split())
+
+
+def _digest(*inputs: object) -> str:
+    return hashlib.sha256(json.dumps(inputs).encode()).hexdigest()
+
+
+def sealed_body(pull: Pull, state: State) -> str:
+    """The body, in which every block that is still as we applied it has its seal."""
+    return with_seals(pull.body, state.edits["body"].text) if "body" in state.edits else pull.body
+
+
+def as_written(pull: Pull, state: State) -> Pull:
+    """The pull request without our own text, which is no evidence of what it does."""
+    title = state.edits["title"].before if _has_our_title(pull, state) else pull.title
+    return replace(pull, title=title, body=without_ours(sealed_body(pull, state)))
+
+
+def applied_parts(pull: Pull, state: State) -> list[str]:
+    """Those of "title" and "description" that hold our text, unedited."""
+    held = {"title": _has_our_title(pull, state), "description": unedited(sealed_body(pull, state))}
+    return [name for name, is_ours in held.items() if is_ours]
+
+
+def _has_our_title(pull: Pull, state: State) -> bool:
+    return "title" in state.edits and state.edits["title"].after.split() == pull.title.split()
+
+
+def reason_for_silence(pull: Pull, options: Options, state: State) -> str:
+    """The line that an existing review shrinks to; empty if a suggestion is wanted."""
+    if pull.status != "OPEN":
+        return f"This pull request is {pull.status.lower()}, so no suggestion is needed."
+    if state.off:
+        return "Suggestions are off for this pull request. `/explain on` turns them back on."
+    if not (options.title or options.description):
+        return "This repository's options turn off both titles and descriptions."
+    if state.asked:
+        return ""
+    if pull.draft and not options.drafts:
+        return "Waiting until this pull request is ready for review."
+    if pull.by_bot or options.when == "asked" or _is_ignored(pull, options):
+        return "No suggestion: this repository's options leave this pull request out."
+    return ""
+
+
+def _is_ignored(pull: Pull, options: Options) -> bool:
+    ignore = options.ignore
+    return (
+        _any_shared([pull.author], ignore.authors)
+        or _any_shared(pull.labels, ignore.labels)
+        or any(fnmatchcase(pull.branch, pattern) for pattern in ignore.branches)
+        or any(fnmatchcase(pull.base_branch, pattern) for pattern in ignore.base_branches)
+    )
+
+
+def _any_shared(names: Iterable[str], others: Iterable[str]) -> bool:
+    return not {name.lower() for name in names}.isdisjoint(name.lower() for name in others)
+
+
+def only_ignored_paths(files: Sequence[FileChange], options: Options) -> bool:
+    # A change is ignored whole or not at all: hiding some files could make a suggestion false.
+    spec = GitIgnoreSpec.from_lines(options.ignore.paths)
+    paths = (path for file in files for path in (file.path, file.old_path) if path)
+    return all(spec.match_file(path) for path in paths)
+
+
+def preferences(pull: Pull, options: Options, state: State) -> Preferences:
+    """A description is asked for only where `offer` could come to show it."""
+    chosen = Preferences(options.convention, options.instructions, options.language)
+    if not options.description:
+        return replace(chosen, describe="never")
+    wanted = state.insist or options.when == "always" or "description" in applied_parts(pull, state)
+    return chosen if wanted else replace(chosen, describe="if_lacking")
+
+
+def offer(pull: Pull, options: Options, state: State) -> Offer:
+    """The parts of the stored suggestion that would still improve the pull request."""
+    if not state.advice or not (suggestion := state.advice.suggestion):
+        return Offer()
+    # What we applied is ours to keep true, however good the author's own text is.
+    applied = applied_parts(pull, state)
+    title, text = suggestion.title, suggestion.description.text.strip()
+    new_title = title != pull.title and (suggestion.title_source != "author" or "title" in applied)
+    wanted = suggestion.description.improves or state.advice.insisted or options.when == "always"
+    new_text = (wanted or "description" in applied) and not _is_in_body(text, pull, state)
+    return Offer(
+        title if options.title and new_title else "",
+        text if options.description and new_text else "",
+    )
+
+
+def _is_in_body(text: str, pull: Pull, state: State) -> bool:
+    body, edit = sealed_body(pull, state), state.edits.get("body")
+    # Once our text is applied it is the author's to reword or trim, so it is not offered back.
+    if edit and edit.text == text and has_ours(body):
+        return unedited(body) <= unedited(with_seals(edit.after, text))
+    return is_applied(body, text, pull.template)

@@ -1,0 +1,59 @@
+"""Prometheus metrics. They name no repository, and have a port of their own."""
+
+import asyncio
+from collections import Counter
+from collections.abc import Iterator
+
+from aiohttp import web
+from prometheus_client import CONTENT_TYPE_LATEST, CollectorRegistry, generate_latest
+from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
+from prometheus_client.registry import Collector
+
+from patchexplainer.bot.store.database import Database
+from patchexplainer.bot.store.statistics import report
+
+_GAUGES = {
+    "workers": "Workers heard from in the last minute",
+    "waiting": "Deliveries whose work is not done",
+    "oldest_waiting_seconds": "Age of the oldest waiting delivery",
+    "rate_limited_installations": "Installations that are waiting for a rate limit to lift",
+    "done": "Deliveries handled in the last eight days",
+    "failed": "Deliveries given up on in the last eight days",
+    "median_seconds": "Median time from a delivery to the end of its work",
+    "p95_seconds": "95th percentile of the time from a delivery to the end of its work",
+    "pulls": "Pull requests seen",
+    "suggested": "Pull requests that got a suggestion",
+    "applied": "Pull requests whose suggestion was applied and not undone",
+    "merged_with_title_suggested": "Merged pull requests that were offered a title",
+    "merged_under_our_title": "Merged pull requests whose title was ours",
+}
+
+
+class _Collector(Collector):
+    def __init__(self, database: Database, answers: Counter[int]) -> None:
+        self._database, self._answers = database, answers
+
+    def collect(self) -> Iterator[Metric]:
+        answers = CounterMetricFamily(
+            "patchexplainer_webhook_answers", "Deliveries answered here", labels=["status"]
+        )
+        for status, count in sorted(self._answers.copy().items()):
+            answers.add_metric([str(status)], count)
+        yield answers
+        figures = report(self._database)
+        for name, meaning in _GAUGES.items():
+            if (value := getattr(figures, name)) is not None:
+                yield GaugeMetricFamily(f"patchexplainer_{name}", meaning, value)
+
+
+def metrics_application(database: Database, answers: Counter[int]) -> web.Application:
+    registry = CollectorRegistry()
+    registry.register(_Collector(database, answers))
+
+    async def metrics(request: web.Request) -> web.Response:
+        body = await asyncio.to_thread(generate_latest, registry)
+        return web.Response(body=body, headers={"Content-Type": CONTENT_TYPE_LATEST})
+
+    app = web.Application()
+    app.router.add_get("/metrics", metrics)
+    return app

@@ -1,0 +1,76 @@
+"""What we remember about one pull request. It is stored as JSON, so a new field needs a default."""
+
+from dataclasses import dataclass, field
+
+from pydantic import TypeAdapter
+
+from patchexplainer.model.records import Suggestion
+
+
+@dataclass(frozen=True, slots=True)
+class Advice:
+    """The outcome of one run of the model."""
+
+    basis: str  # a digest of what it was made from; see policy.basis
+    suggestion: Suggestion | None = None  # None: the change is empty, or its paths are ignored
+    insisted: bool = False  # asked for, so the description is offered even beside a good one
+    shown: float | None = None  # when its text reached the review, by GitHub's clock
+
+
+@dataclass(frozen=True, slots=True)
+class Edit:
+    """A title or body, before and after we wrote `text` into it."""
+
+    before: str
+    after: str
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Application:
+    """An `/explain apply` that is on its way to GitHub."""
+
+    command: str
+    comment: int
+    edits: dict[str, Edit]  # by field: "title" or "body"
+    basis: str  # of the pull request once it is edited
+
+
+@dataclass(frozen=True, slots=True)
+class Write:
+    """An edit of ours that has yet to be checked against GitHub's history; see lost_edits.py."""
+
+    field: str  # "title" or "body"
+    before: str  # as we last read it
+    after: str
+    known: tuple[str, ...]  # the revisions that the history held beforehand
+    time: float  # by GitHub's clock
+    is_rescue: bool = False  # `after` is a person's text, which we were putting back
+
+
+@dataclass(slots=True)
+class State:
+    off: bool = False
+    asked: bool = False  # `/explain` overrides the reasons to keep quiet from then on
+    insist: bool = False  # an `/explain` is yet to be answered
+    advice: Advice | None = None
+    review: int | None = None
+    notice: str = ""  # why the last command was refused
+    edits: dict[str, Edit] = field(default_factory=dict)  # what `/explain undo` takes back
+    applying: Application | None = None
+    writes: list[Write] = field(default_factory=list)
+    obeyed: dict[str, int] = field(default_factory=dict)  # each command's latest comment
+    reactions: dict[int, str] = field(default_factory=dict)  # owed, by comment
+    offered: bool = False
+    offered_titles: list[str] = field(default_factory=list)
+    title: str = ""  # the pull request's, when last seen
+    wording: str = ""  # a digest of its title and body, when last seen
+    status: str = "OPEN"
+
+    @property
+    def our_title(self) -> str | None:
+        """The pull request's title if we wrote it, whether it was applied or copied by hand."""
+        return self.title if self.title in self.offered_titles else None
+
+
+STATE = TypeAdapter(State)

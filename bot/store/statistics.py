@@ -1,0 +1,122 @@
+"""How the App is doing, read from its database, so it covers every worker."""
+
+import time
+from dataclasses import dataclass
+
+from patchexplainer.bot.github.events import EVENT
+from patchexplainer.bot.store.database import Database
+
+SILENT_SECONDS = 60
+LATENCY_SAMPLE = 1000
+
+
+@dataclass(frozen=True, slots=True)
+class Trouble:
+    pull: str
+    given_up: bool
+    error: str
+
+
+@dataclass(frozen=True, slots=True)
+class Report:
+    workers: int
+    waiting: int
+    oldest_waiting_seconds: float
+    rate_limited_installations: int
+    done: int  # deliveries, of those still kept
+    failed: int
+    median_seconds: float | None  # from a delivery to the end of its work
+    p95_seconds: float | None
+    pulls: int
+    suggested: int
+    applied: int
+    merged_with_title_suggested: int
+    merged_under_our_title: int
+    troubles: tuple[Trouble, ...]
+
+
+def report(database: Database) -> Report:
+    now = time.time()
+    states = database.rows("SELECT state, COUNT(*), MIN(received) FROM deliveries GROUP BY state")
+    counts = {state: count for state, count, _ in states}
+    oldest = min((since for state, _, since in states if state == "waiting"), default=now)
+    ((workers, paused),) = database.rows(
+        """SELECT (SELECT COUNT(*) FROM workers WHERE seen > :recently),
+        (SELECT COUNT(*) FROM installations WHERE paused_until > :now)""",
+        recently=now - SILENT_SECONDS,
+        now=now,
+    )
+    (outcomes,) = database.rows(
+        """SELECT COUNT(*), SUM(offered), SUM(applied),
+        SUM(CASE WHEN status = 'MERGED' THEN title_offered ELSE 0 END),
+        COUNT(CASE WHEN status = 'MERGED' THEN our_title END) FROM pulls"""
+    )
+    pulls, suggested, applied, merged, kept = (int(count or 0) for count in outcomes)
+    median, p95 = _latency(database)
+    return Report(
+        workers=workers,
+        waiting=counts.get("waiting", 0),
+        oldest_waiting_seconds=round(now - oldest, 1),
+        rate_limited_installations=paused,
+        done=counts.get("done", 0),
+        failed=counts.get("failed", 0),
+        median_seconds=median,
+        p95_seconds=p95,
+        pulls=pulls,
+        suggested=suggested,
+        applied=applied,
+        merged_with_title_suggested=merged,
+        merged_under_our_title=kept,
+        troubles=_troubles(database),
+    )
+
+
+def _latency(database: Database) -> tuple[float | None, float | None]:
+    rows = database.rows(
+        """SELECT finished - received FROM deliveries WHERE state = 'done'
+        ORDER BY finished DESC LIMIT :most""",
+        most=LATENCY_SAMPLE,
+    )
+    times = sorted(round(seconds, 2) for (seconds,) in rows)
+    return (times[len(times) // 2], times[int(len(times) * 0.95)]) if times else (None, None)
+
+
+def _troubles(database: Database) -> tuple[Trouble, ...]:
+    rows = database.rows(
+        """SELECT event, state, error FROM deliveries WHERE error IS NOT NULL
+        ORDER BY received DESC LIMIT 100"""
+    )
+    found: dict[str, Trouble] = {}
+    for text, state, error in rows:
+        event = EVENT.validate_json(text)
+        name = str(event.pull or f"installation {event.installation}")
+        found.setdefault(name, Trouble(name, state == "failed", error))
+    return tuple(found.values())[:10]
+
+
+def report_lines(figures: Report) -> list[str]:
+    waiting = f"{figures.waiting} deliveries"
+    if figures.waiting:
+        waiting += f", the oldest for {figures.oldest_waiting_seconds:.0f} s"
+    if figures.rate_limited_installations:
+        waiting += f"; {figures.rate_limited_installations} installations are rate limited"
+    latency = f"median {figures.median_seconds} s, 95th percentile {figures.p95_seconds} s"
+    kept = _share(figures.merged_under_our_title, figures.merged_with_title_suggested)
+    rows = [
+        ("Workers", str(figures.workers)),
+        ("Waiting", waiting),
+        ("Last 8 days", f"{figures.done} deliveries done, {figures.failed} given up"),
+        ("Latency", "nothing done yet" if figures.median_seconds is None else latency),
+        ("Suggested", f"{_share(figures.suggested, figures.pulls)} pull requests"),
+        ("Applied", f"{_share(figures.applied, figures.suggested)} suggestions"),
+        ("Title kept", f"{kept} merged with a title suggested"),
+        *(
+            ("Given up" if each.given_up else "Retrying", f"{each.pull}: {each.error}")
+            for each in figures.troubles
+        ),
+    ]
+    return [f"{name:<12} {text}" for name, text in rows]
+
+
+def _share(part: int, whole: int) -> str:
+    return f"{part} of {whole}" + (f" ({part / whole:.0%})" if whole else "")

@@ -1,0 +1,90 @@
+"""The worker's side of the model process, which serves its requests side by side.
+
+Parsers and the model run apart from the worker, so a change that crashes or hangs them costs one
+restart of that process, and the worker's heartbeat never waits for them.
+"""
+
+import asyncio
+from contextlib import nullcontext
+from dataclasses import replace
+
+from cachetools import LRUCache
+
+from patchexplainer.bot.logs import log, summarise
+from patchexplainer.bot.worker.parser_pool import Parsers
+from patchexplainer.bot.worker.rpc import Crashed, Remote, Stopped
+from patchexplainer.model.choice import ModelChoice
+from patchexplainer.model.errors import ModelError, OutageError
+from patchexplainer.model.records import Snapshot, Suggestion
+
+MODULE = "patchexplainer.bot.worker.model_process"
+TIMEOUT_SECONDS = 30 * 60  # a slow chat server may take 20 minutes, and then the fallback runs
+FROZEN_SECONDS = 60
+
+
+class ModelProcess:
+    def __init__(self, choice: ModelChoice) -> None:
+        self._choice, self._parsers = choice, Parsers()
+        self._remote: Remote | None = None
+        self._started, self._restarting = asyncio.Event(), asyncio.Lock()
+        # Changes that the process held when it crashed. They go back one at a time, beside new
+        # ones, so that a second crash shows which is at fault.
+        self._suspects: LRUCache[int, bool] = LRUCache(1000)
+        self._trial = asyncio.Lock()
+
+    async def suggest(self, snapshot: Snapshot, **choices: object) -> Suggestion:
+        """`choices` are the repository's own, and go to `Suggester.suggest` as they are."""
+        request = await self._parsers.parse(snapshot), choices
+        change = hash(snapshot.files)  # the same when the job is tried again
+        while True:
+            suspect = change in self._suspects
+            try:
+                async with self._trial if suspect else nullcontext():
+                    remote = await self._running()
+                    suggestion: Suggestion = await remote.ask(request, TIMEOUT_SECONDS)
+            except Stopped:  # over another request, which took too long
+                continue
+            except Crashed as crash:
+                self._suspects[change] = True
+                if suspect or crash.alone:
+                    raise
+            else:
+                self._suspects.pop(change, None)
+                return suggestion
+
+    async def run(self) -> None:
+        """Serve requests until cancelled. Raises ModelError if the model cannot be loaded."""
+        try:
+            await self._start(self._choice)
+            self._started.set()
+            await asyncio.Future()
+        except Crashed as crash:  # not a wrong setting, so the worker may be started again
+            raise ChildProcessError(str(crash)) from None
+        finally:
+            self._started.clear()
+            await self._parsers.stop()
+            if self._remote:
+                await self._remote.stop()
+
+    async def _running(self) -> Remote:
+        await self._started.wait()
+        async with self._restarting:
+            if self._remote and self._remote.running:
+                return self._remote
+            log.warning("restarting the model process")
+            try:
+                # The operator's adapter is checked once. If it broke since, it is set aside.
+                return await self._start(replace(self._choice, adapter=None))
+            except ModelError as error:  # it loaded before, so the settings are not at fault
+                raise OutageError(summarise(error)) from None
+
+    async def _start(self, choice: ModelChoice) -> Remote:
+        if self._remote:
+            await self._remote.stop()  # its memory must be free before the model loads again
+        self._remote = remote = await Remote.start("model process", MODULE, FROZEN_SECONDS)
+        try:
+            await remote.ask(choice, None)  # the first download may take any time
+        except BaseException:
+            await remote.stop()
+            raise
+        return remote

@@ -1,0 +1,55 @@
+"""The worker's parser processes, each with one change at a time.
+
+Threads would not do: tree-sitter keeps Python's global lock while it parses, so one slow file
+would stop them all.
+"""
+
+import asyncio
+
+from patchexplainer.bot.worker.rpc import Remote
+from patchexplainer.model.records import Context, Snapshot
+
+USUAL_PARSERS = 2
+SLOW_SECONDS = 1  # a change that takes longer lets the next one start another parser
+TIMEOUT_SECONDS = 600
+
+
+class Parsers:
+    def __init__(self) -> None:
+        self._turns = asyncio.Semaphore(USUAL_PARSERS)
+        self._idle: list[Remote] = []
+
+    async def parse(self, snapshot: Snapshot) -> Context:
+        async with self._turns:
+            parsing = asyncio.create_task(self._parse(snapshot))
+            try:
+                await asyncio.wait([parsing], timeout=SLOW_SECONDS)
+            except asyncio.CancelledError:
+                parsing.cancel()
+                await asyncio.wait([parsing])
+                raise
+        return await parsing
+
+    async def stop(self) -> None:
+        """Stop the idle parsers. A busy one stops when its caller is cancelled."""
+        while self._idle:
+            await self._idle.pop().stop()
+
+    async def _parse(self, snapshot: Snapshot) -> Context:
+        parser = await self._take()
+        try:
+            context: Context = await parser.ask(snapshot, TIMEOUT_SECONDS)
+        except BaseException:
+            await parser.stop()
+            raise
+        if len(self._idle) < USUAL_PARSERS:
+            self._idle.append(parser)
+        else:
+            await parser.stop()
+        return context
+
+    async def _take(self) -> Remote:
+        self._idle = [parser for parser in self._idle if parser.running]
+        if self._idle:
+            return self._idle.pop()
+        return await Remote.start("parser", "patchexplainer.bot.worker.parser_process")
