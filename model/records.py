@@ -208,6 +208,14 @@ class FileContext:
 
 
 @dataclass(frozen=True, slots=True)
+class PathHistory:
+    """How the titles of earlier changes to one file or folder began."""
+
+    path: str
+    prefixes: tuple[str, ...]  # newest first; empty for a title that had none
+
+
+@dataclass(frozen=True, slots=True)
 class History:
     """Chosen titles of earlier changes. The last of each list is the newest or most relevant."""
 
@@ -215,6 +223,7 @@ class History:
     files: tuple[str, ...] = ()
     recent: tuple[str, ...] = ()  # the whole repository's, for its house style
     descriptions: tuple[str, ...] = ()  # a few merged descriptions, likewise
+    paths: tuple[PathHistory, ...] = ()  # for the most important changed paths
 
 
 @dataclass(frozen=True, slots=True)

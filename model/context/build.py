@@ -10,6 +10,7 @@ from patchexplainer.model.context.facts.cosmetics import cosmetic_facts
 from patchexplainer.model.context.facts.definitions import WORD, code_facts
 from patchexplainer.model.context.facts.dependencies import dependency_facts
 from patchexplainer.model.context.facts.summary import by_importance, file_facts, revert_facts
+from patchexplainer.model.context.needs import history_paths
 from patchexplainer.model.context.secrets import redact, redaction
 from patchexplainer.model.context.secrets.echoes import hidden_values, without_values
 from patchexplainer.model.context.style.history import choose_history
@@ -42,11 +43,12 @@ def build_context(snapshot: Snapshot) -> Context:
     shown = tuple(_file_context(file, read=file not in too_long) for file in files)
     secrets = hidden_values(snapshot.files, shown)
     without_echoes = partial(without_values, values=secrets)
+    history = choose_history(snapshot.past, history_paths(snapshot.files, snapshot.attributes))
     context = Context(
         files=tuple(redaction.clean_file(f, without_echoes) for f in shown) if secrets else shown,
         facts=tuple(map(redaction.clean_fact, by_importance(facts, roles))),
         words=redaction.clean_words(words, lambda text: without_echoes(redact(text))),
-        history=redaction.clean_history(choose_history(snapshot.past)),
+        history=redaction.clean_history(history),
         template=redact(snapshot.template),
         left_out=redaction.clean_all(tuple(left_out)),
     )

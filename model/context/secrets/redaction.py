@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import astuple, replace
+from dataclasses import replace
 from functools import partial
 
 from patchexplainer.model.context.secrets import redact
@@ -10,7 +10,16 @@ from patchexplainer.model.context.secrets.assignments import Syntax
 from patchexplainer.model.context.secrets.looks import REDACTED, REDACTED_NEW
 from patchexplainer.model.context.syntax.languages import language_of
 from patchexplainer.model.context.syntax.trees import first_row
-from patchexplainer.model.records import Fact, FileChange, FileContext, History, Hunk, Line, Words
+from patchexplainer.model.records import (
+    Fact,
+    FileChange,
+    FileContext,
+    History,
+    Hunk,
+    Line,
+    PathHistory,
+    Words,
+)
 
 _SETTINGS = re.compile(
     r"(?:\.(?:ya?ml|ini|cfg|cnf|conf|config|properties|service|env)|/\.\w+rc"
@@ -99,7 +108,10 @@ def clean_words(words: Words, clean: Callable[[str], str]) -> Words:
 
 
 def clean_history(history: History) -> History:
-    return History(*map(clean_all, astuple(history)))
+    titles = (history.author, history.files, history.recent, history.descriptions)
+    author, files, recent, descriptions = map(clean_all, titles)
+    paths = tuple(PathHistory(redact(p.path), clean_all(p.prefixes)) for p in history.paths)
+    return History(author, files, recent, descriptions, paths)
 
 
 def clean_all(texts: tuple[str, ...]) -> tuple[str, ...]:

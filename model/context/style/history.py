@@ -1,12 +1,13 @@
 """Which earlier titles a change is shown, and how a merged message gives its title."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from patchexplainer.model.context.account.references import ISSUE_ADDRESS
+from patchexplainer.model.context.account.title_parts import split_title
 from patchexplainer.model.context.style.merged_bodies import choose_descriptions
-from patchexplainer.model.records import History, Past, PastChange
+from patchexplainer.model.records import History, Past, PastChange, PathHistory
 
 AUTHOR_TITLES = 10
 FILE_TITLES = 6
@@ -124,14 +125,21 @@ def usable_title(change: PastChange) -> str:
     return "" if is_noise(title) or is_bot(change.author) else title
 
 
-def choose_history(past: Past) -> History:
+def choose_history(past: Past, paths: Sequence[str] = ()) -> History:
+    """`paths` are those that the lists in `past.by_path` were read for."""
     author = _titles(past.by_author, AUTHOR_TITLES)
-    files = _rank([_titles(changes, FILE_TITLES) for changes in past.by_path])
+    by_path = [_titles(changes, FILE_TITLES) for changes in past.by_path]
+    files = _rank(by_path)
     return History(
         author=tuple(reversed(author)),
         files=tuple(reversed(files[:FILE_TITLES])),
         recent=tuple(reversed(_titles(past.recent, RECENT_TITLES))),
         descriptions=choose_descriptions(c.body for c in past.recent if usable_title(c)),
+        paths=tuple(
+            PathHistory(path, tuple(split_title(title)[0] for title in titles))
+            for path, titles in zip(paths, by_path, strict=False)
+            if titles
+        ),
     )
 
 
