@@ -10,7 +10,6 @@ from typing import Any, get_args
 import click
 
 from patchexplainer.model.adapters.checks import same_model
-from patchexplainer.model.adapters.manifest import Position
 from patchexplainer.model.choice import DEFAULT_MODEL, SHIPPED_ADAPTER
 from patchexplainer.model.training.recipe import (
     PRESETS,
@@ -79,7 +78,8 @@ _OPTIONS = (
         f"Title clusters; 0 for none. Any other cluster option alone means {USUAL_CLUSTERS}.",
     ),
     _setting("--cluster-weight", _share, "The cluster objective's share of the loss."),
-    _setting("--cluster-position", click.Choice(get_args(Position)), "Relative to the title."),
+    # Hidden, since only its default is left. Older scripts may still pass it.
+    click.option("--cluster-position", type=click.Choice(["before", "after"]), hidden=True),
     _setting("--cluster-algorithm", click.Choice(get_args(Algorithm)), "Algorithm.", "algorithm"),
     _setting("--cluster-embedding", click.Choice(get_args(Embedding)), "Vectors.", "embedding"),
     _setting("--summary-weight", click.FloatRange(0, 1), "Weight of summaries; 0 for none."),
@@ -106,7 +106,9 @@ def make_recipe(served_model: str | None, options: Mapping[str, Any]) -> Recipe:
         raise click.UsageError("a rate or weight must be a number")
     if adapter and from_base:
         raise click.UsageError("choose one of --adapter and --from-base")
-    if given.keys() & {"cluster_weight", "cluster_position", "algorithm", "embedding"}:
+    if options["cluster_position"] == "before":
+        raise click.UsageError("--cluster-position before made titles worse; leave it out")
+    if options["cluster_position"] or given.keys() & {"cluster_weight", "algorithm", "embedding"}:
         given.setdefault("clusters", USUAL_CLUSTERS)
     recipe = PRESETS[options["preset"]]
     if recipe.model == DEFAULT_MODEL and served_model:

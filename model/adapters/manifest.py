@@ -12,7 +12,7 @@ from patchexplainer.model.errors import ModelError
 
 FORMAT = 1
 
-Position = Literal["before", "after"]
+Position = Literal["before", "after"]  # only adapters of an earlier release have "before"
 
 
 @dataclass(frozen=True, slots=True)

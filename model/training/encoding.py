@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from patchexplainer.model.adapters.manifest import Position
 from patchexplainer.model.backends.protocol import MAX_TITLE_TOKENS
 from patchexplainer.model.prompt import MAX_PROMPT_TOKENS, fit_prompt, render_target
 from patchexplainer.model.records import Context
@@ -33,12 +32,11 @@ class Encoded:
     def __len__(self) -> int:
         return len(self.prompt) + len(self.title) + len(self.summary) + (self.cluster is not None)
 
-    def target(self, position: Position, summary_weight: float) -> list[tuple[int, float]]:
+    def target(self, summary_weight: float) -> list[tuple[int, float]]:
         """Each token with its weight in the text objective, which is 0 for the cluster's."""
         title = [(token, 1.0) for token in self.title]
         cluster = [] if self.cluster is None else [(self.cluster, 0.0)]
-        start = cluster + title if position == "before" else title + cluster
-        return start + [(token, summary_weight) for token in self.summary]
+        return title + cluster + [(token, summary_weight) for token in self.summary]
 
 
 @dataclass(frozen=True, slots=True)

@@ -23,7 +23,7 @@ class Objectives:
     def losses(self, model: Any, batch: Sequence[Encoded]) -> Tensor:
         """The batch's parts of the step's mean text loss and mean cluster loss."""
         recipe = self.recipe
-        targets = [each.target(recipe.cluster_position, recipe.summary_weight) for each in batch]
+        targets = [each.target(recipe.summary_weight) for each in batch]
         tokens = [[token for token, _ in target] for target in targets]
         logits = _target_logits(model, [each.prompt for each in batch], tokens)
         answers = torch.tensor([token for row in tokens for token in row]).to(logits.device)

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from patchexplainer.model.adapters.manifest import Position
 from patchexplainer.model.choice import DEFAULT_MODEL, SHIPPED_ADAPTER
 
 Algorithm = Literal["kmeans", "gaussian", "agglomerative", "dbscan"]
@@ -34,7 +33,6 @@ class Recipe:
 
     clusters: int = 0  # no set-up of the second objective has measured better than none
     cluster_weight: float = 0.1  # the second objective's share of the loss
-    cluster_position: Position = "after"
     algorithm: Algorithm = "kmeans"
     embedding: Embedding = "tfidf"
     summary_weight: float = 0.5

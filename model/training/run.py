@@ -166,7 +166,7 @@ def _manifest(
         data_digest=course.digest,
         repositories=tuple(sorted(course.repositories.union(parent.repositories))),
         continued_from=_weights_digest(recipe.start) if recipe.start else None,
-        cluster_position=recipe.cluster_position if tokens else None,
+        cluster_position="after" if tokens else None,
         recipe={
             key: value for key, value in asdict(settled).items() if key not in ("model", "start")
         },

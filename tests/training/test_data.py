@@ -121,10 +121,9 @@ def test_the_answer_is_split_from_the_prompt_and_special_tokens_stay_text(tiny_m
     assert (cut.title, list(cut.prompt)) == (whole.title, list(whole.prompt[5:]))
 
 
-def test_the_cluster_goes_before_or_after_the_title():
+def test_the_cluster_goes_between_the_title_and_the_summary():
     encoded = Encoded(np.array([1]), title=(2, 3), summary=(4,), cluster=9)
-    assert encoded.target("after", 0.5) == [(2, 1), (3, 1), (9, 0), (4, 0.5)]
-    assert encoded.target("before", 0.5) == [(9, 0), (2, 1), (3, 1), (4, 0.5)]
+    assert encoded.target(0.5) == [(2, 1), (3, 1), (9, 0), (4, 0.5)]
 
 
 @given(st.lists(st.integers(1, 60), max_size=40), st.integers(1, 9), st.booleans())

@@ -10,7 +10,7 @@ from peft import PeftModel
 from safetensors.torch import load_file
 from transformers import AutoModelForCausalLM, AutoTokenizer, LlamaConfig, LlamaForCausalLM
 
-from patchexplainer.model.adapters.manifest import read_manifest
+from patchexplainer.model.adapters.manifest import read_manifest, write_manifest
 from patchexplainer.model.backends import fast
 from patchexplainer.model.choice import ModelChoice
 from patchexplainer.model.errors import InputError, ModelError
@@ -71,7 +71,7 @@ def untied_model(tiny_model, tmp_path_factory):
 @pytest.mark.parametrize("kind", ["tied", "untied", "dropout", "seq2seq"])
 def test_the_fast_passes_give_the_gradients_of_peft(recipe, untied_model, kind):
     changes = {
-        "untied": {"model": str(untied_model), "cluster_position": "before"},
+        "untied": {"model": str(untied_model)},
         "dropout": {"dropout": 0.05},
         "seq2seq": {"model": "google-t5/t5-small"},
     }
@@ -139,7 +139,8 @@ def test_a_title_is_served_after_the_likeliest_cluster_only_if_that_leads(
     recipe, tmp_path, monkeypatch, position
 ):
     monkeypatch.setattr(fast, "pick_dtype", lambda device: torch.float32)
-    train(examples(6), replace(recipe, cluster_position=position, rate=0.02), tmp_path, Controls())
+    manifest = train(examples(6), replace(recipe, rate=0.02), tmp_path, Controls())
+    write_manifest(tmp_path, replace(manifest, cluster_position=position))  # as a stored one has it
     backend, prompt = fast.FastBackend(Path(recipe.model)), "File: cache.py\nTitle:"
     model = AutoModelForCausalLM.from_pretrained(recipe.model)
     size = model.config.vocab_size
