@@ -13,6 +13,7 @@ from patchexplainer.bot.cli.terminal import say
 from patchexplainer.model.choice import ModelChoice
 from patchexplainer.model.records import Preferences, Snapshot, Suggestion
 from patchexplainer.model.text.printable import printable_line
+from patchexplainer.model.writers.offered import offered_text
 
 _SOURCES = {
     "author": "The title is the author's own.",
@@ -73,8 +74,11 @@ def _json(suggestion: Suggestion, read: str) -> str:
 
 def _show(suggestion: Suggestion, read: str, *, first: bool) -> None:
     say(("" if first else "\n") + suggestion.title, bold=True)
-    say(f"\n{suggestion.description.text}\n")
+    text = suggestion.description.text.strip()
+    say(f"\n{text}\n" if text else "")
     notes = [f"Read: {read}.", _SOURCES[suggestion.title_source]]
+    if not offered_text(suggestion.description):
+        notes.append("No description to suggest; please say what this changes, and why.")
     based_on = dict.fromkeys((*suggestion.based_on, *suggestion.description.based_on))
     for label, items in (("Based on", based_on), ("Left out", suggestion.left_out)):
         if items:

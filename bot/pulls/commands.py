@@ -92,6 +92,8 @@ async def _apply(visit: Visit, order: Order) -> str:
     fields = _new_fields(pull, state, policy.offer(pull, options, state), order)
     if advice.basis != policy.basis(pull, state):
         return STALE
+    if not fields and order.command != "apply title" and policy.has_no_description(options, state):
+        return "Not applied: there is no suggested description."
     if not fields:
         return "There was no such suggestion to apply."
     # The person must have been able to read this very text before they asked for it.

@@ -9,6 +9,11 @@ from posixpath import basename
 from patchexplainer.bot.github.marker import MARKER
 from patchexplainer.model.records import Description, Lines, Suggestion
 from patchexplainer.model.text import safe
+from patchexplainer.model.writers.offered import offered_text
+
+ASK_FOR_DESCRIPTION = (
+    "No description to suggest. Could you add a sentence or two on what this changes, and why?"
+)
 
 # Together these keep a comment far below GitHub's 65,536 characters, escapes included.
 _LONGEST_DESCRIPTION = 12_000
@@ -31,11 +36,16 @@ def render(
     description: bool,
     commands: bool = True,
     files_url: str = "",
+    remark: str = "",
 ) -> str:
-    """The comment that offers the chosen parts of a suggestion, with links into `files_url`."""
-    description = description and bool(suggestion.description.text.strip())
+    """The comment that offers the chosen parts of a suggestion, with links into `files_url`.
+
+    `remark` stands in the place of a description that is not offered.
+    """
+    if description and not offered_text(suggestion.description):
+        description, remark = False, remark or ASK_FOR_DESCRIPTION
     if not (title or description):
-        return render_note("Nothing to add to this title and description.")
+        return render_note(remark or "Nothing to add to this title and description.")
     parts = [MARKER]
     if title:
         parts.append(_title(suggestion))
@@ -43,6 +53,8 @@ def render(
         parts += ["**Suggested description**", _quote(suggestion.description, files_url)]
         if suggestion.description.lacks_reason:
             parts.append("Why is this change needed? A sentence from you would help reviewers.")
+    else:
+        parts.append(remark)
     if commands:
         parts.append(_commands(title, description))
     parts.append(_sources(suggestion, description))

@@ -7,13 +7,14 @@ from patchexplainer.bot.github.marker import MARKER
 from patchexplainer.bot.github.pull import Pull
 from patchexplainer.bot.logs import log
 from patchexplainer.bot.pulls import policy
-from patchexplainer.bot.pulls.comment import render, render_list, render_note
+from patchexplainer.bot.pulls.comment import ASK_FOR_DESCRIPTION, render, render_list, render_note
 from patchexplainer.bot.pulls.options import PATH, Options, OptionsError, read_options
 from patchexplainer.bot.pulls.visit import Visit
 from patchexplainer.bot.store.state import Advice, State
 from patchexplainer.model.records import Preferences, Snapshot, Suggestion
 
 REMEMBERED_TITLES = 20
+LEFT_OVER = "What was applied may no longer fit the change. `/explain undo` takes it back."
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,13 +66,21 @@ async def compose(visit: Visit, adviser: Adviser) -> Answer:
         state.advice = await _advise(pull, options, state, adviser)
         await visit.save()
     suggestion, offer = state.advice.suggestion, policy.offer(pull, options, state)
+    remark = _without_description(pull, state) if policy.has_no_description(options, state) else ""
+    has_news = bool(offer) or remark == ASK_FOR_DESCRIPTION
     if mistakes:  # they take a suggestion's place, so a pull request that needs none hears nothing
-        return Answer(_render_mistakes(mistakes), bool(offer))
+        return Answer(_render_mistakes(mistakes), has_news)
     if not suggestion or not offer:
-        note = f"{state.notice} {_closing_line(pull, state)}".strip()
-        return Answer(render_note(note), state.insist)
-    parts = {"title": bool(offer.title), "description": bool(offer.description)}
-    text = render(suggestion, **parts, commands=adviser.commands, files_url=f"{pull.url}/files")
+        note = f"{state.notice} {_closing_line(pull, state, remark)}".strip()
+        return Answer(render_note(note), state.insist or has_news)
+    text = render(
+        suggestion,
+        title=bool(offer.title),
+        description=bool(offer.description),
+        commands=adviser.commands,
+        files_url=f"{pull.url}/files",
+        remark=remark,
+    )
     if state.notice:
         text = render_note(state.notice) + text.removeprefix(f"{MARKER}\n")
     return Answer(text, True, offer)
@@ -116,14 +125,27 @@ def _wording(advice: Advice) -> tuple[object, ...]:
     return suggestion.title, description.text, description.improves or advice.insisted
 
 
-def _closing_line(pull: Pull, state: State) -> str:
-    suggestion = state.advice.suggestion if state.advice else None
-    if applied := policy.applied_parts(pull, state):
-        is_left_over = not suggestion or (
-            "description" in applied and not suggestion.description.text.strip()
-        )
-        verdict = "What was applied may no longer fit the change." if is_left_over else "Applied."
-        return f"{verdict} `/explain undo` takes it back."
-    if not suggestion:
+def _without_description(pull: Pull, state: State) -> str:
+    """What the review says when the writer has no description to offer."""
+    advice = state.advice
+    if "description" in policy.applied_parts(pull, state):
+        return LEFT_OVER
+    if advice and advice.suggestion and advice.suggestion.description.improves:
+        return ASK_FOR_DESCRIPTION
+    return (
+        "No description to suggest beside the one that is there."
+        if advice and advice.insisted
+        else ""
+    )
+
+
+def _closing_line(pull: Pull, state: State, remark: str) -> str:
+    """The whole review, when nothing is on offer."""
+    applied = policy.applied_parts(pull, state)
+    if not (state.advice and state.advice.suggestion):
+        if applied:
+            return LEFT_OVER
         return "No suggestion: this pull request changes nothing, or only ignored paths."
-    return "Nothing to add to this title and description."
+    if applied and remark != LEFT_OVER:
+        return f"Applied. `/explain undo` takes it back. {remark}".strip()
+    return remark or "Nothing to add to this title and description."

@@ -19,6 +19,7 @@ from patchexplainer.model.text.body import (
     with_seals,
     without_ours,
 )
+from patchexplainer.model.writers.offered import offered_text
 
 
 @dataclass(frozen=True, slots=True)
@@ -123,7 +124,7 @@ def offer(pull: Pull, options: Options, state: State) -> Offer:
         return Offer()
     # What we applied is ours to keep true, however good the author's own text is.
     applied = applied_parts(pull, state)
-    title, text = suggestion.title, suggestion.description.text.strip()
+    title, text = suggestion.title, offered_text(suggestion.description)
     new_title = title != pull.title and (suggestion.title_source != "author" or "title" in applied)
     wanted = suggestion.description.improves or state.advice.insisted or options.when == "always"
     new_text = (wanted or "description" in applied) and not _is_in_body(text, pull, state)
@@ -131,6 +132,12 @@ def offer(pull: Pull, options: Options, state: State) -> Offer:
         title if options.title and new_title else "",
         text if options.description and new_text else "",
     )
+
+
+def has_no_description(options: Options, state: State) -> bool:
+    """Whether descriptions are on, and the writer had nothing helpful to say."""
+    suggestion = state.advice and state.advice.suggestion
+    return bool(options.description and suggestion and not offered_text(suggestion.description))
 
 
 def _is_in_body(text: str, pull: Pull, state: State) -> bool:

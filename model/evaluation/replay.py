@@ -13,6 +13,7 @@ from patchexplainer.model.evaluation.cases import Case, kind_of, reworded
 from patchexplainer.model.evaluation.predictions import Prediction, Predictions
 from patchexplainer.model.prompt import PROMPT_VERSION
 from patchexplainer.model.suggest import Suggester
+from patchexplainer.model.writers.offered import offered_text
 
 CHUNK = 32  # enough for a GPU's batch, and few enough contexts to hold in memory
 
@@ -82,7 +83,9 @@ def _ask(suggester: Suggester, cases: Sequence[Case], setup: Setup) -> Iterator[
             yield _Answer(title, "model", "")
     else:
         for suggestion in suggester.suggest_many(contexts):
-            yield _Answer(suggestion.title, suggestion.title_source, suggestion.description.text)
+            yield _Answer(
+                suggestion.title, suggestion.title_source, offered_text(suggestion.description)
+            )
 
 
 def _reusable(case: Case, saved: Predictions) -> Prediction | None:
