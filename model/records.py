@@ -77,6 +77,20 @@ class FileChange:
 
 
 MAX_SIZED_COMMITS = 50  # of one change, not counting merges
+MAX_LISTED_COMMITS = 10  # whose files are read; on GitHub each costs a request
+MAX_COMMIT_FILES = 299  # GitHub cuts its list at 300
+_MAX_COMMIT_LINES = 20_000  # past this GitHub no longer counts each file's lines
+
+
+@dataclass(frozen=True, slots=True)
+class CommitFile:
+    """What one commit did to one file. A Snapshot has `lines`, and a Context `kept` instead."""
+
+    path: str
+    added: int = 0
+    removed: int = 0
+    lines: tuple[str, ...] = ()  # each starts with `+` or `-`; none if there are too many
+    kept: int | None = None  # how many of those the final diff still has
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,12 +102,22 @@ class Commit:
     merge: bool = False
     added: int | None = None  # lines; None where the size is unknown
     removed: int | None = None
+    files: tuple[CommitFile, ...] = ()  # none where they were not read
+    lost: tuple[str, ...] = ()  # names in its message whose edit a later commit took back
 
 
 def worth_sizing(commits: Sequence[Commit]) -> list[int]:
     """The places of the commits whose size a source should read."""
     places = [place for place, commit in enumerate(commits) if not commit.merge]
     return places if 2 <= len(places) <= MAX_SIZED_COMMITS else []
+
+
+def worth_listing(commits: Sequence[Commit]) -> list[int]:
+    """The places of the sized commits whose files a source should read: the first and largest."""
+    sizes = [(commit.added or 0) + (commit.removed or 0) for commit in commits]
+    places = [place for place, size in enumerate(sizes) if 0 < size <= _MAX_COMMIT_LINES]
+    largest = sorted(places[1:], key=lambda place: -sizes[place])
+    return sorted([*places[:1], *largest][:MAX_LISTED_COMMITS])
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,4 +1,4 @@
-"""A pull request as a Snapshot, in four requests for up to 300 files."""
+"""A pull request as a Snapshot, in four requests for up to 300 files, and ten more for commits."""
 
 import asyncio
 import re
@@ -7,12 +7,12 @@ from typing import Any
 
 from patchexplainer.bot.github.blobs import Blobs
 from patchexplainer.bot.github.client import GitHub
+from patchexplainer.bot.github.commits import size_selection, with_files, with_sizes
 from patchexplainer.bot.github.comparison import Comparison, compare
 from patchexplainer.bot.github.errors import Unavailable
 from patchexplainer.bot.github.files import Sides, listed_files, rebuild, to_rebuild
 from patchexplainer.bot.github.history import HistoryCache, read_past
 from patchexplainer.bot.github.pull import Pull
-from patchexplainer.bot.github.sizes import size_selection, with_sizes
 from patchexplainer.model.context.diff.mail import read_message
 from patchexplainer.model.context.needs import content_paths, history_paths
 from patchexplainer.model.records import FileChange, Issue, Snapshot, Words
@@ -33,7 +33,9 @@ async def read_snapshot(github: GitHub, cache: HistoryCache, pull: Pull) -> Snap
     sides = Sides(compared.merge_base, pull.head)
     blobs, unread = Blobs(github, pull.ref.node), to_rebuild(files) if sides.old else []
     names = [f"{pull.base}:.gitattributes", *(name for file in unread for name in sides.of(file))]
-    words = await _complete(words, [commit["sha"] for commit in compared.commits], blobs, names)
+    ids = [commit["sha"] for commit in compared.commits]
+    words = await _complete(words, ids, blobs, names)
+    words = replace(words, commits=await with_files(github, pull.ref, words.commits, ids))
     attributes = blobs.text(names[0]) or ""
     files = _merge(files, [await asyncio.to_thread(rebuild, f, sides, blobs) for f in unread])
     if sides.old:

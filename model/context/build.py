@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
+from patchexplainer.model.context.account.survival import traced
 from patchexplainer.model.context.edits.quotable import quotable
 from patchexplainer.model.context.edits.read import read_edits
 from patchexplainer.model.context.facts.cosmetics import cosmetic_facts
@@ -32,7 +33,8 @@ def build_context(snapshot: Snapshot) -> Context:
     files = list(analyse(snapshot, budget))
     too_long = _too_long(files)
     left_out = [*snapshot.left_out, *_left_out(files, too_long)]
-    words = replace(snapshot.words, body=their_words(snapshot.words.body))
+    commits = traced(snapshot.words.commits, snapshot.files)
+    words = replace(snapshot.words, commits=commits, body=their_words(snapshot.words.body))
     facts = [*revert_facts(words), *_text_facts(files)]
     try:
         # What was left out may be files that are not even listed.

@@ -6,13 +6,14 @@ from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 
+from patchexplainer.model.context.account.survival import commit_files
 from patchexplainer.model.context.diff.importance import ranked
 from patchexplainer.model.context.diff.parse import MAX_DIFF_BYTES, MAX_DIFF_LINES, read_diff
 from patchexplainer.model.context.needs import content_paths
 from patchexplainer.model.context.syntax.budget import MAX_FILE_BYTES
 from patchexplainer.model.errors import InputError
 from patchexplainer.model.git.repository import Repository
-from patchexplainer.model.records import FileChange, Status
+from patchexplainer.model.records import CommitFile, FileChange, Status
 
 MAX_FILES = 3_000  # whose lines are read; GitHub lists no more
 MAX_BLOB_BYTES = 8_000_000
@@ -70,6 +71,12 @@ def line_counts(repository: Repository, spans: Sequence[Span]) -> list[tuple[int
             rows = _COUNTED.findall(output)
             counts[-1] = sum(int(row[0]) for row in rows), sum(int(row[1]) for row in rows)
     return counts
+
+
+def read_commit_files(repository: Repository, span: Span) -> tuple[CommitFile, ...]:
+    """The files of a commit that `line_counts` could count."""
+    patch, whole = _diff(repository, span, _PATCH, (), MAX_DIFF_BYTES)
+    return commit_files(read_diff(patch.decode(errors="replace"))) if whole else ()
 
 
 def read_files(

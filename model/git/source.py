@@ -15,7 +15,7 @@ from patchexplainer.model.git.branches import (
     default_branch,
     is_proposal,
 )
-from patchexplainer.model.git.files import Span, line_counts, read_files
+from patchexplainer.model.git.files import Span, line_counts, read_commit_files, read_files
 from patchexplainer.model.git.log import (
     MAX_COMMITS,
     Logged,
@@ -26,7 +26,7 @@ from patchexplainer.model.git.log import (
 )
 from patchexplainer.model.git.repository import Repository
 from patchexplainer.model.git.uncommitted import untracked_files, with_edits_staged
-from patchexplainer.model.records import Snapshot, Words, worth_sizing
+from patchexplainer.model.records import Snapshot, Words, worth_listing, worth_sizing
 
 _DEEPEN = "fetch more of this shallow clone, as with `git fetch --unshallow`"
 
@@ -98,6 +98,9 @@ def words_of(repository: Repository, commits: Sequence[Logged], branch: str) -> 
     for place, count in zip(places, line_counts(repository, spans), strict=True):
         if count:
             messages[place] = replace(messages[place], added=count[0], removed=count[1])
+    for place in worth_listing(messages):
+        files = read_commit_files(repository, spans[places.index(place)])
+        messages[place] = replace(messages[place], files=files)
     return Words(tuple(messages), branch=branch)
 
 

@@ -156,6 +156,13 @@ def compare(hub, call):
     }
 
 
+@route("GET", REPO + "/commits/{ref}")
+def one_commit(hub, call):
+    found = diffs.commit(call.project, call.path["ref"])
+    files = diffs.files(call.project, found["parents"][0]["sha"], found["sha"])
+    return 200, found | {"files": files[:300]}
+
+
 @route("GET", PULL + "/files")
 def files(hub, call):
     return 200, call.page(diffs.files(call.project, call.pull.base, call.pull.head)[:3000])

@@ -11,6 +11,7 @@ from patchexplainer.model.context.secrets.looks import REDACTED, REDACTED_NEW
 from patchexplainer.model.context.syntax.languages import language_of
 from patchexplainer.model.context.syntax.trees import first_row
 from patchexplainer.model.records import (
+    Commit,
     Fact,
     FileChange,
     FileContext,
@@ -97,14 +98,19 @@ def clean_fact(fact: Fact) -> Fact:
 
 
 def clean_words(words: Words, clean: Callable[[str], str]) -> Words:
-    commits = tuple(
-        replace(commit, subject=clean(commit.subject), body=clean(commit.body))
-        for commit in words.commits
-    )
+    commits = tuple(_clean_commit(commit, clean) for commit in words.commits)
     issue = words.issue and replace(
         words.issue, title=clean(words.issue.title), body=clean(words.issue.body)
     )
     return Words(commits, clean(words.title), clean(words.body), clean(words.branch), issue)
+
+
+def _clean_commit(commit: Commit, clean: Callable[[str], str]) -> Commit:
+    subject, body = clean(commit.subject), clean(commit.body)
+    paths = clean_all(tuple(file.path for file in commit.files))
+    files = tuple(replace(f, path=path) for f, path in zip(commit.files, paths, strict=True))
+    lost = tuple(name for name in commit.lost if name in subject or name in body)
+    return replace(commit, subject=subject, body=body, files=files, lost=lost)
 
 
 def clean_history(history: History) -> History:

@@ -15,6 +15,7 @@ from patchexplainer.model.context.build import build_context
 from patchexplainer.model.git.repository import Repository
 from patchexplainer.model.git.source import read_change
 from patchexplainer.model.prompt import render_prompt
+from patchexplainer.model.records import CommitFile
 from tests.bot.world import ref_of
 
 CACHE = "def get(key):\n    value = STORE[key]\n    log(key)\n    return value\n"
@@ -190,13 +191,39 @@ def sizes(snapshot):
     return [(commit.added, commit.removed) for commit in snapshot.words.commits]
 
 
-async def test_the_sizes_of_commits_cost_no_request(hub, project):
+async def test_the_sizes_of_commits_cost_no_request_and_their_files_one_each(hub, project):
     lone, several = project.open("wip", STEPS[:1]), project.open("wip", STEPS)
     assert sizes(await from_github(hub, lone)) == [(None, None)]
     requests = len(hub.calls)
     assert sizes(await from_github(hub, several)) == [(1, 1), (0, 0), (2, 0)]
-    assert len(hub.calls) == 2 * requests
+    assert len(hub.calls) == 2 * requests + 2
     assert sizes(from_git(several)) == [(1, 1), (0, 0), (2, 0)]
+
+
+async def test_git_and_github_list_the_same_files_for_the_first_and_largest_commits(hub, project):
+    steps = [(f"Add part {n}", {f"src/part{n}.py": "A = 1\n" * (n + 3)}) for n in range(10)]
+    pull = project.open("wip", [*STEPS, *steps, ("Add data", {"data.txt": "row\n" * 4000})])
+    commits = (await from_github(hub, pull)).words.commits
+    assert commits == from_git(pull).words.commits
+    assert [place for place, commit in enumerate(commits) if commit.files] == [0, *range(5, 14)]
+    lines = ("-    value = STORE[key]", "+    value = STORE.get(key)")
+    assert commits[0].files == (CommitFile("src/cache.py", 1, 1, lines),)
+    assert commits[-1].files == (CommitFile("data.txt", 4000, 0),)
+
+
+@pytest.mark.parametrize("status", [404, 502])
+async def test_a_commit_that_github_cannot_list_keeps_its_size(hub, project, status):
+    pull = project.open("wip", STEPS)
+    hub.before = lambda c: web.Response(status=status) if "ref" in c.path else None
+    snapshot = await from_github(hub, pull)
+    assert sizes(snapshot) == [(1, 1), (0, 0), (2, 0)]
+    assert [commit.files for commit in snapshot.words.commits] == [(), (), ()]
+
+
+async def test_slow_lists_of_files_are_not_waited_for(hub, project, monkeypatch):
+    monkeypatch.setattr("patchexplainer.bot.github.commits.PATIENCE_SECONDS", 0)
+    snapshot = await from_github(hub, project.open("wip", STEPS))
+    assert [commit.files for commit in snapshot.words.commits] == [(), (), ()]
 
 
 async def test_sizes_that_github_cannot_count_are_unknown(hub, project):
