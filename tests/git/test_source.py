@@ -1,6 +1,7 @@
 """Local commits, ranges, branches, staged changes and diff files."""
 
 import os
+from dataclasses import replace
 
 import pytest
 
@@ -52,7 +53,12 @@ def test_a_branch_is_its_diff_from_the_merge_base(branched, changes):
         Commit("Leap over step four", "It is slow.", added=1, removed=1),
         Commit("Change the template", added=1, removed=1),
     )
-    assert snapshot.words == Words(commits, branch="ABC-12-leap")
+    assert tuple(replace(commit, files=()) for commit in snapshot.words.commits) == commits
+    assert [[file.path for file in commit.files] for commit in snapshot.words.commits] == [
+        ["src/a.py"],
+        [".github/PULL_REQUEST_TEMPLATE.md"],
+    ]
+    assert snapshot.words.branch == "ABC-12-leap"
     assert recent(snapshot) == ["Land another change", "Lay out the project"]
     assert (snapshot.template, snapshot.attributes) == ("## Why\n", "*.gen linguist-generated\n")
 
