@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator, Sequence
+from dataclasses import asdict
 
 import click
 
@@ -52,6 +53,7 @@ def _record(context: Context, prompt: str) -> dict[str, object]:
         "files": files,
         "history": {"author": context.history.author, "files": context.history.files},
         "facts": [state(fact) for fact in context.facts],
+        "edits": list(map(asdict, context.edits)),
         "left_out": context.left_out,
         "prompt": prompt,
     }

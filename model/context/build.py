@@ -7,6 +7,7 @@ from functools import partial
 from patchexplainer.model.context.account.survival import traced
 from patchexplainer.model.context.edits.quotable import quotable
 from patchexplainer.model.context.edits.read import read_edits
+from patchexplainer.model.context.edits.weighing import weighed
 from patchexplainer.model.context.facts.cosmetics import cosmetic_facts
 from patchexplainer.model.context.facts.definitions import WORD, code_facts
 from patchexplainer.model.context.facts.dependencies import dependency_facts
@@ -55,7 +56,8 @@ def build_context(snapshot: Snapshot) -> Context:
         left_out=redaction.clean_all(tuple(left_out)),
     )
     edits = read_edits([file for file in files if file not in too_long], facts, budget)
-    return replace(context, edits=tuple(quotable(edits, snapshot.files, context)))
+    context = replace(context, edits=tuple(quotable(edits, snapshot.files, context)))
+    return replace(context, edits=weighed(context))
 
 
 def _text_facts(files: Sequence[Analysed]) -> Iterator[Fact]:

@@ -1,4 +1,4 @@
-"""A logistic regression over named features. `patchexplainer fit` writes the weights."""
+"""A logistic regression over named features. `benchmarks/fit_rankers.py` writes the weights."""
 
 import json
 import math

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from patchexplainer.model.context.syntax.trees import first_row
-from patchexplainer.model.records import Action, Edit, FileChange, Span
+from patchexplainer.model.records import Action, Edit, FileChange, FileContext, Span
 
 _BRACKETS = "()[]{},; \t\r"
 
@@ -46,7 +46,7 @@ def spans(numbers: Iterable[int]) -> tuple[Span, ...]:
     return tuple(found)
 
 
-def numbered(file: FileChange, mark: str) -> Iterator[tuple[int, str, str]]:
+def numbered(file: FileChange | FileContext, mark: str) -> Iterator[tuple[int, str, str]]:
     """The number, text and enclosing definition of each removed (`-`) or added (`+`) line."""
     for hunk in file.hunks:
         number = first_row(hunk, mark)
