@@ -12,7 +12,12 @@ from patchexplainer.model.records import Edit, FileChange
 Reader = Callable[[FileChange, Budget], Iterable[Edit]]
 
 # Each module of this folder that has a `read`, with the lower-case names of its files.
-_FORMATS: dict[str, str] = {}
+_FORMATS: dict[str, str] = {
+    "settings": "*.yaml *.yml *.json *.jsonc *.yaml.j2 *.yml.j2 *.yaml.tpl *.yaml.gotmpl _*.tpl",
+    "toml": "*.toml",
+    "terraform": "*.tf *.tfvars *.hcl",
+    "documents": "*.md *.markdown *.mdx *.rst",
+}
 
 
 def format_of(path: str) -> str:

@@ -1,0 +1,249 @@
+"""Tells the differences between two keyed trees as edits. A dialect knows what the keys mean."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby, islice
+
+from rapidfuzz.distance import LCSseq
+
+from patchexplainer.model.context.edits.formats.leftovers import with_leftovers
+from patchexplainer.model.context.edits.formats.texts import (
+    Text,
+    action_of,
+    differing,
+    first_sentence,
+    is_shipped,
+    quoted_change,
+    short,
+    unquoted,
+)
+from patchexplainer.model.context.edits.formats.tree import Difference, Entry, differences, spelled
+from patchexplainer.model.context.edits.lines import spans
+from patchexplainer.model.context.syntax.budget import Budget
+from patchexplainer.model.records import Edit, EditKind, FileChange, Span
+
+MAX_TOP_LEVEL = 12  # edits of a file that is wholly new or deleted
+_SCRIPTS = ("run", "script", "shell", "command", "cmd", "ansible.builtin.shell")
+_CHART_CHANGELOG = "artifacthub.io/changes"
+
+Trail = Sequence[Entry]  # from the root down
+
+
+@dataclass(frozen=True, slots=True)
+class Thing:
+    """An entry that is told by its name, and is the owner of the edits inside it."""
+
+    what: str
+    name: str
+    kind: EditKind = "definition"
+    public: bool = False
+
+
+class Dialect:
+    """Plain settings. A subclass names the things of its format, and says what breaks users."""
+
+    between = ": "  # a key and its value
+    complete = True  # the tree holds all that the file means
+
+    def __init__(self, file: FileChange, old: Text, new: Text) -> None:
+        self.file, self.old, self.new = file, old, new
+        self.is_shipped = is_shipped(file.path)
+
+    def thing(self, trail: Trail) -> Thing | None:
+        """What the last entry of the trail is, if more than a setting."""
+        return None
+
+    def refined(self, edit: Edit, difference: Difference) -> Edit:
+        return edit
+
+    def edits(self, old: Entry, new: Entry, budget: Budget) -> list[Edit]:
+        if self.file.status in ("added", "deleted"):
+            found = [*islice(self._top_level(old, new), MAX_TOP_LEVEL)]
+            return [replace(edit, breaking=False) for each in found for edit in self._told(each)]
+        edits: list[Edit] = []
+        for guards, group in groupby(differences(old, new, budget), key=_changed_guards):
+            if guards:
+                edits.append(self._guarded([*group]))
+                continue
+            for difference in group:
+                budget.check()
+                edits += self._told(difference)
+        return [*with_leftovers(self.file, self.old, self.new, edits, complete=self.complete)]
+
+    def _top_level(self, old: Entry, new: Entry) -> Iterator[Difference]:
+        is_new = self.file.status == "added"
+        root = new if is_new else old
+        top: list[tuple[Entry, ...]] = [(root, child) for child in root.children]
+        inner = [(*trail, child) for trail in top for child in trail[-1].children]
+        things = [*filter(self.thing, top)] or [*filter(self.thing, inner)]
+        for *parents, entry in things or top:
+            sides = (None, entry) if is_new else (entry, None)
+            yield Difference("added" if is_new else "removed", tuple(parents), *sides)
+
+    def place(self, trail: Trail) -> tuple[Thing | None, str]:
+        """The innermost thing around the trail's last entry, and the path from there to it."""
+        for end in range(len(trail) - 1, 1, -1):
+            if thing := self.thing(trail[:end]):
+                return thing, key_path(trail[end:])
+        return None, key_path(trail[1:])
+
+    def _told(self, difference: Difference) -> Iterator[Edit]:
+        old, new, how = difference.old, difference.new, difference.how
+        owner, name = self.place(difference.trail)
+        base = Edit("setting", "changed", self.file.path, name, "setting")
+        base = replace(base, owner=owner.name if owner else "", public=bool(owner and owner.public))
+        if not (old and new):
+            yield self.refined(self._whole(base, difference), difference)
+            return
+        base = replace(base, old_lines=_span(old), new_lines=_span(new))
+        if how == "reordered":
+            yield replace(base, kind="other", name="", what="")
+        elif how == "renamed":
+            yield self.refined(self._renamed(base, difference, old, new), difference)
+        else:
+            for edit in self._changed(base, difference, old, new):
+                yield self.refined(edit, difference)
+
+    def _whole(self, edit: Edit, difference: Difference) -> Edit:
+        entry, text = difference.entry, self.new if difference.new else self.old
+        value = spelled(entry, self.between)
+        if thing := self.thing(difference.trail):
+            edit = replace(edit, kind=thing.kind, name=thing.name, what=thing.what)
+            edit = replace(edit, public=thing.public and self.is_shipped)
+            value = spelled(entry.get("default") if entry.children else entry, self.between)
+        elif not entry.key:
+            name = self.place(difference.trail[:-1])[1]
+            edit = replace(edit, kind="entry", name=name, what="")
+            value = short(entry.label) or value
+        # A comment above the first key of a list item, or of a line, is about more than that key.
+        has_own_line = entry.first != difference.parents[-1].first or len(difference.parents) == 1
+        lines = text.with_comments(entry.first, entry.last) if has_own_line else _span(entry)[0]
+        guards = [guard for guard in entry.guards if guard.lines[0] in text.changed]
+        claimed = (lines, *spans(number for guard in guards for number in guard.lines))
+        note = first_sentence(entry.text("description"))
+        tests = [guard.condition for guard in guards if guard.keyword in ("if", "with")]
+        return replace(
+            edit,
+            action=action_of(difference.old, difference.new),
+            old=value if difference.old else "",
+            new=value if difference.new else "",
+            condition=short(tests[0]) if tests else "",
+            note=note or (text.note(entry.first) if has_own_line else ""),
+            old_lines=claimed if difference.old else (),
+            new_lines=claimed if difference.new else (),
+        )
+
+    def _renamed(self, edit: Edit, difference: Difference, old: Entry, new: Entry) -> Edit:
+        before = (*difference.parents, old)
+        edit = replace(edit, action="renamed", old=self.place(before)[1])
+        if (was := self.thing(before)) and (thing := self.thing(difference.trail)):
+            edit = replace(edit, kind=thing.kind, name=thing.name, what=thing.what, old=was.name)
+            edit = replace(edit, public=was.public and self.is_shipped)
+        return replace(edit, old_lines=spans([old.first]), new_lines=spans([new.first]))
+
+    def _changed(self, edit: Edit, found: Difference, old: Entry, new: Entry) -> Iterator[Edit]:
+        thing = self.thing(found.parents) if len(found.parents) > 1 else None
+        if thing and new.key == "name" and thing.name == unquoted(new.value):
+            holder = self.place(found.parents)[0]
+            edit = replace(edit, kind=thing.kind, action="renamed", name=thing.name)
+            owner = holder.name if holder else ""
+            yield replace(edit, what=thing.what, owner=owner, old=unquoted(old.value))
+        elif thing and new.key == "description" and thing.public and old.value and new.value:
+            action, before, after = quoted_change(unquoted(old.value), unquoted(new.value))
+            yield Edit("comment", action, edit.path, owner=edit.owner, old=before, new=after,
+                       old_lines=edit.old_lines, new_lines=edit.new_lines)  # fmt: skip
+        elif _is_passage(old, new) and new.key != _CHART_CHANGELOG:
+            yield from self._passage(edit, old, new)
+        else:
+            before, after = spelled(old, self.between), spelled(new, self.between)
+            is_clear = before and after and before != after
+            yield replace(edit, old=before if is_clear else "", new=after if is_clear else "")
+
+    def _passage(self, edit: Edit, old: Entry, new: Entry) -> Iterator[Edit]:
+        """The lines that differ in a script, an embedded file or a long expression."""
+        before, after = (
+            [text.line(number).strip() for number in range(entry.first, entry.last + 1)]
+            for text, entry in ((self.old, old), (self.new, new))
+        )
+        is_script = new.key in _SCRIPTS
+        edit = replace(edit, kind="statement", what="command" if is_script else "line")
+        edit = replace(edit, name="" if is_script and edit.owner else edit.name)
+        steps = LCSseq.opcodes(before, after)
+        runs = [[*run] for same, run in groupby(steps, lambda s: s.tag == "equal") if not same]
+        for run in runs:
+            gone = range(run[0].src_start, run[-1].src_end)
+            come = range(run[0].dest_start, run[-1].dest_end)
+            sides = before[gone.start : gone.stop], after[come.start : come.stop]
+            if all(line.startswith("#") or not line for side in sides for line in side):
+                continue
+            was, now = ("\n".join(side).strip() for side in sides)
+            if was.split() != now.split():
+                yield replace(
+                    statement(edit, was, now),
+                    old_lines=spans(old.first + place for place in gone),
+                    new_lines=spans(new.first + place for place in come),
+                )
+
+    def _guarded(self, group: list[Difference]) -> Edit:
+        """Entries that were there already, under other conditions."""
+        old, new = group[0].old, group[0].new
+        assert old and new
+        gone = [guard for guard in old.guards if guard[:2] not in new.conditions]
+        come = [guard for guard in new.guards if guard[:2] not in old.conditions]
+        owner, name = self.place(group[0].trail)
+        thing = self.thing(group[0].trail)
+        name = thing.name if thing else name if new.key else short(new.label or new.value)
+        edit = Edit(
+            "other",
+            action_of(gone, come),
+            self.file.path,
+            owner=owner.name if owner else "",
+            old_lines=spans(number for guard in gone for number in guard.lines),
+            new_lines=spans(number for guard in come for number in guard.lines),
+        )
+        if max(len(gone), len(come)) != 1 or {g.keyword for g in gone + come} - {"if", "with"}:
+            return edit
+        name = name if len(group) == 1 else ""
+        if gone and come:
+            before, after = short(gone[0].condition), short(come[0].condition)
+            forms = (before, after) if before and after and before != after else ("", "")
+            return replace(edit, kind="condition", name=name, old=forms[0], new=forms[1])
+        condition = short((gone or come)[0].condition)
+        return replace(edit, kind="guard", what="runs", name=name, condition=condition)
+
+
+def statement(edit: Edit, old: str, new: str) -> Edit:
+    """A changed statement is quoted whole if it is short, and else by the words that differ."""
+    forms = short(old), short(new)
+    if old and new and not all(forms):
+        was, now = differing(old, new)
+        forms = (short(was), short(now)) if short(was) and short(now) else ("", "")
+    return replace(edit, kind="statement", action=action_of(old, new), old=forms[0], new=forms[1])
+
+
+def key_path(trail: Trail) -> str:
+    """Such as `spec.containers[server].image`."""
+    path = ""
+    for entry in trail:
+        if entry.key:
+            path += f".{entry.key}" if path else entry.key
+        elif path:
+            label = entry.label
+            path += f"[{label}]" if len(label) <= 40 and "{" not in label else "[]"
+    return path
+
+
+def _changed_guards(difference: Difference) -> object:
+    if difference.how != "guarded" or not (difference.old and difference.new):
+        return None
+    before, after = difference.old.conditions, difference.new.conditions
+    return id(difference.parents), set(before) ^ set(after)
+
+
+def _span(entry: Entry) -> tuple[Span, ...]:
+    return ((entry.first, entry.last),)
+
+
+def _is_passage(old: Entry, new: Entry) -> bool:
+    is_long = not (short(old.value) and short(new.value)) or new.key in _SCRIPTS
+    return is_long and all(each.shape == "scalar" and each.last > each.first for each in (old, new))

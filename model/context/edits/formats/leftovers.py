@@ -1,0 +1,99 @@
+"""What remains of a file's changed lines once its edits are read: comments and layout."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+
+from patchexplainer.model.context.edits.formats.texts import Text, quoted_change
+from patchexplainer.model.context.edits.lines import spans
+from patchexplainer.model.context.syntax.trees import runs_of
+from patchexplainer.model.records import Edit, FileChange, Span
+
+
+def with_leftovers(
+    file: FileChange, old: Text, new: Text, edits: Sequence[Edit], *, complete: bool = False
+) -> Iterator[Edit]:
+    """`complete` says that the edits tell all that differs in meaning, so the rest is layout."""
+    gone, old_spans = _unclaimed(old, [edit.old_lines for edit in edits])
+    come, new_spans = _unclaimed(new, [edit.new_lines for edit in edits])
+    for edit, before, after in zip(edits, old_spans, new_spans, strict=True):
+        yield replace(edit, old_lines=before, new_lines=after)
+    laid_out: tuple[list[int], list[int]] = ([], [])
+    for run in (run for hunk in file.hunks for run in runs_of(hunk)):
+        removed = [row + 1 for row in run.old if row + 1 in gone]
+        added = [row + 1 for row in run.new if row + 1 in come]
+        (was_said, old_code), (is_said, new_code) = _split(old, removed), _split(new, added)
+        is_same = _bare(old_code.values()) == _bare(new_code.values())
+        if was_said.values() and _words(was_said) == _words(is_said):
+            was_said = is_said = {}
+        if (was_said or is_said) and (complete or is_same or not (old_code or new_code)):
+            action, before_words, after_words = quoted_change(_words(was_said), _words(is_said))
+            yield Edit(
+                "comment",
+                action if not (was_said and is_said) or before_words or after_words else "changed",
+                file.path,
+                old=before_words,
+                new=after_words,
+                old_lines=spans(was_said),
+                new_lines=spans(is_said),
+            )
+        if complete or is_same:
+            laid_out[0].extend(number for number in removed if number not in was_said)
+            laid_out[1].extend(number for number in added if number not in is_said)
+    if any(laid_out):
+        yield _upkeep(file.path, old, new, *laid_out)
+
+
+def _upkeep(path: str, old: Text, new: Text, removed: list[int], added: list[int]) -> Edit:
+    before, after = [*map(old.line, removed)], [*map(new.line, added)]
+    what = "order" if before != after and Counter(before) == Counter(after) else "layout"
+    return Edit(
+        "upkeep", "changed", path, what=what, old_lines=spans(removed), new_lines=spans(added)
+    )
+
+
+def _unclaimed(
+    text: Text, claims: Sequence[tuple[Span, ...]]
+) -> tuple[set[int], list[tuple[Span, ...]]]:
+    """The changed lines that no edit spans, and each edit's spans.
+
+    A diff may mark a neighbour's `type = string` as new in place of the new block's own. Such a
+    line goes to the edit that spans its unmarked twin.
+    """
+    left = {number for number in text.changed if text.line(number).strip()}
+    twins: dict[str, list[int]] = {}
+    for place, claimed in enumerate(claims):
+        for number in (each for first, last in claimed for each in range(first, last + 1)):
+            left.discard(number)
+            if number not in text.changed:
+                twins.setdefault(text.line(number).strip(), []).append(place)
+    slid: dict[int, list[Span]] = {}
+    for number in sorted(left, reverse=True):
+        if places := twins.get(text.line(number).strip()):
+            slid.setdefault(places.pop(), []).append((number, number))
+            left.remove(number)
+    return left, [(*claimed, *slid.get(place, ())) for place, claimed in enumerate(claims)]
+
+
+def _split(text: Text, numbers: list[int]) -> tuple[dict[int, str], dict[int, str]]:
+    """The comment and the code of each line that has one."""
+    comments, code = {}, {}
+    for number in numbers:
+        if text.is_comment(number):
+            comments[number] = text.comment([number])
+            continue
+        line = text.line(number)
+        start, mark, remark = line.partition(f" {text.comment_marks[0]} ")
+        is_quoted = start.count('"') % 2 or start.count("'") % 2
+        code[number] = line if is_quoted else start
+        if mark and not is_quoted:
+            comments[number] = remark
+    return comments, code
+
+
+def _words(comments: dict[int, str]) -> str:
+    return " ".join(word for line in comments.values() for word in line.split() if word != "--")
+
+
+def _bare(lines: Iterable[str]) -> list[str]:
+    return [word for line in lines for word in line.split()]
