@@ -9,8 +9,13 @@ from patchexplainer.model.context.edits.quotable import quotable
 from patchexplainer.model.context.edits.read import read_edits
 from patchexplainer.model.context.edits.weighing import weighed
 from patchexplainer.model.context.facts.cosmetics import cosmetic_facts
-from patchexplainer.model.context.facts.definitions import WORD, code_facts
-from patchexplainer.model.context.facts.dependencies import dependency_facts
+from patchexplainer.model.context.facts.definitions import (
+    WORD,
+    Matched,
+    code_facts,
+    match_definitions,
+)
+from patchexplainer.model.context.facts.dependencies import dependency_facts, distinct
 from patchexplainer.model.context.facts.summary import by_importance, file_facts, revert_facts
 from patchexplainer.model.context.needs import history_paths
 from patchexplainer.model.context.secrets import redact, redaction
@@ -36,11 +41,14 @@ def build_context(snapshot: Snapshot) -> Context:
     left_out = [*snapshot.left_out, *_left_out(files, too_long)]
     commits = traced(snapshot.words.commits, snapshot.files)
     words = replace(snapshot.words, commits=commits, body=their_words(snapshot.words.body))
-    facts = [*revert_facts(words), *_text_facts(files)]
+    dependencies = dependency_facts([(file.change, file.role) for file in files])
+    facts = [*revert_facts(words), *_file_facts(files), *distinct(dependencies)]
     try:
         # What was left out may be files that are not even listed.
-        facts += _tree_facts(files, budget, all_listed=not snapshot.left_out)
+        matched, found = _from_trees(files, budget, all_listed=not snapshot.left_out)
+        facts += found
     except OutOfTime:
+        matched = Matched()
         left_out.append("which definitions come, go or move (too slow to compare)")
     roles = {file.change.path: file.role for file in files}
     shown = tuple(_file_context(file, read=file not in too_long) for file in files)
@@ -55,18 +63,20 @@ def build_context(snapshot: Snapshot) -> Context:
         template=redact(snapshot.template),
         left_out=redaction.clean_all(tuple(left_out)),
     )
-    edits = read_edits([file for file in files if file not in too_long], facts, budget)
+    read = [file for file in files if file not in too_long]
+    edits = read_edits(read, matched, dependencies, budget)
     context = replace(context, edits=tuple(quotable(edits, snapshot.files, context)))
     return replace(context, edits=weighed(context))
 
 
-def _text_facts(files: Sequence[Analysed]) -> Iterator[Fact]:
+def _file_facts(files: Sequence[Analysed]) -> Iterator[Fact]:
     for file in files:
         yield from file_facts(file.change)
-    yield from dependency_facts([(file.change, file.role) for file in files])
 
 
-def _tree_facts(files: Sequence[Analysed], budget: Budget, *, all_listed: bool) -> list[Fact]:
+def _from_trees(
+    files: Sequence[Analysed], budget: Budget, *, all_listed: bool
+) -> tuple[Matched, list[Fact]]:
     # A copy's diff is against its original, which stays as it was.
     comparisons = [f.comparison for f in files if f.comparison and f.change.status != "copied"]
     unparsed = [f.change for f in files if not f.comparison and language_of(f.change.path)]
@@ -76,7 +86,8 @@ def _tree_facts(files: Sequence[Analysed], budget: Budget, *, all_listed: bool) 
     }
     trees = [(file.change, file.role, file.parsed if file.comparison else None) for file in files]
     with budget.step():
-        return [*code_facts(comparisons, unseen), *(cosmetic_facts(trees) if all_listed else ())]
+        matched = match_definitions(comparisons, unseen)
+        return matched, [*code_facts(matched), *(cosmetic_facts(trees) if all_listed else ())]
 
 
 def _too_long(files: Sequence[Analysed]) -> set[Analysed]:

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from rapidfuzz.distance import Indel
 
@@ -26,36 +26,59 @@ _PARTS = ("field", "member", "property")  # too alike to be followed from place 
 Pair = tuple[Definition, Definition]
 
 
-def code_facts(comparisons: Sequence[Comparison], unseen: dict[str, set[str]]) -> list[Fact]:
+@dataclass(frozen=True, slots=True)
+class Differences:
+    """What became of a file's definitions, apart from those that moved."""
+
+    comparison: Comparison
+    added: list[Definition]
+    removed: list[Definition]
+    renamed: list[Pair]
+
+
+@dataclass(frozen=True, slots=True)
+class Matched:
+    """The definitions of a whole change, compared once for both facts and edits."""
+
+    moves: Sequence[Pair] = ()
+    files: Sequence[Differences] = ()
+
+
+def match_definitions(comparisons: Sequence[Comparison], unseen: dict[str, set[str]]) -> Matched:
     """`unseen` has the words on removed (`-`) and added (`+`) lines of code that was not parsed."""
     gone = [definition for comparison in comparisons for definition in comparison.gone]
     come = [definition for comparison in comparisons for definition in comparison.come]
     moves, settled = _moves(gone, come)
-    facts = [_moved(old, new) for old, new in moves]
+    files = []
     for comparison in comparisons:
         parsed = comparison.scope.parsed
         olds = _lacking(comparison.gone, parsed.new, unseen["+"], settled)
         news = _lacking(comparison.come, parsed.old, unseen["-"], settled)
-        for old, new in _renames(comparison, olds, news):
-            facts.append(replace(_fact("renamed", new), old=old.name))
-            settled |= {old, new}
-        for old, new in comparison.resigned:
-            facts.append(replace(_fact("signature", new), old=signature(old), new=signature(new)))
+        renamed = _renames(comparison, olds, news)
+        settled.update(*renamed)
         settled |= _replaced_in_place(comparison, settled)
-        for new in _one_sided(news, comparison.come, comparison.gone):
-            if new not in settled:
-                facts.append(_fact("test_added" if new.what == "test" else "added", new))
-        for old in _one_sided(olds, comparison.gone, comparison.come):
-            if old not in settled:
-                facts.append(_fact("test_removed" if old.what == "test" else "removed", old))
-    return facts
+        added = [x for x in _one_sided(news, comparison.come, comparison.gone) if x not in settled]
+        lost = [x for x in _one_sided(olds, comparison.gone, comparison.come) if x not in settled]
+        files.append(Differences(comparison, added, lost, renamed))
+    return Matched(moves, files)
+
+
+def code_facts(matched: Matched) -> Iterator[Fact]:
+    yield from (moved_fact(old, new) for old, new in matched.moves)
+    for file in matched.files:
+        for old, new in file.renamed:
+            yield replace(_fact("renamed", new), old=old.name)
+        for old, new in file.comparison.resigned:
+            yield replace(_fact("signature", new), old=signature(old), new=signature(new))
+        for new in file.added:
+            yield _fact("test_added" if new.what == "test" else "added", new)
+        for old in file.removed:
+            yield _fact("test_removed" if old.what == "test" else "removed", old)
 
 
 def _fact(kind: FactKind, definition: Definition) -> Fact:
-    what = "enum member" if definition.what == "member" else definition.what
-    owner = "".join(definition.owners[-1:])
-    path = definition.version.path
-    return Fact(kind, path, definition.name, what, owner, public=is_public(definition))
+    owner, path = "".join(definition.owners[-1:]), definition.version.path
+    return Fact(kind, path, definition.name, definition.noun, owner, public=is_public(definition))
 
 
 def _replaced_in_place(comparison: Comparison, settled: set[Definition]) -> set[Definition]:
@@ -167,7 +190,7 @@ def _is_move(old: Definition, new: Definition) -> bool:
     return not same_place and Indel.normalized_similarity(before, after) >= _SAME
 
 
-def _moved(old: Definition, new: Definition) -> Fact:
+def moved_fact(old: Definition, new: Definition) -> Fact:
     fact = _fact("moved", new)
     if old.version.path != new.version.path:
         return replace(fact, old=old.version.path)

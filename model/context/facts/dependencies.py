@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from posixpath import basename
 
 from patchexplainer.model.context.facts.manifests import Entry, Reader, actions, reader_for
 from patchexplainer.model.context.syntax.trees import marked, side
@@ -11,8 +12,16 @@ from patchexplainer.model.records import Fact, FileChange, Role
 _NAME = re.compile(r"[\w@][\w@/.-]*")
 
 
+def distinct(facts: Sequence[Fact]) -> list[Fact]:
+    """Each change once, in the first file that makes it."""
+    first: dict[tuple[str, str, str], Fact] = {}
+    for fact in facts:
+        first.setdefault((fact.name, fact.old, fact.new), fact)
+    return list(first.values())
+
+
 def dependency_facts(files: Sequence[tuple[FileChange, Role]]) -> list[Fact]:
-    """Each distinct change once. A manifest's word on a package replaces its lock file's."""
+    """Each file's changes. A manifest's word on a package replaces its lock file's."""
     facts = [
         (fact, role)
         for file, role in files
@@ -24,25 +33,33 @@ def dependency_facts(files: Sequence[tuple[FileChange, Role]]) -> list[Fact]:
     settings = [file for file, role in files if role == "config" or reader_for(file.path)]
     removed, added = (_names(settings, mark) for mark in "-+")
     declared = {fact.name for fact, role in facts if role != "lock"}
-    distinct: dict[tuple[str, str, str], Fact] = {}
+    sure = []
     for fact, role in facts:
         # A name on the other side of the diff may have moved to a place that is not read.
-        name = _normal(fact.name)
+        name = normal_name(fact.name)
         moved = (not fact.old and name in removed) or (not fact.new and name in added)
         if not moved and (role != "lock" or fact.name not in declared):
-            distinct.setdefault((fact.name, fact.old, fact.new), fact)
-    return list(distinct.values())
+            sure.append(fact)
+    return sure
 
 
-def _normal(name: str) -> str:
+def normal_name(name: str) -> str:
     return name.lower().replace("_", "-").replace(".", "-")
 
 
 def _names(files: Sequence[FileChange], mark: str) -> set[str]:
     # Lock files repeat a name wherever it is required, and `# via` comments do too.
-    manifests = (file for file in files if not re.search(r"lock|\.sum$", file.path.split("/")[-1]))
-    text = re.sub(r"#.*", "", "\n".join(marked(file, mark) for file in manifests))
-    return set(_NAME.findall(_normal(text)))
+    manifests = (
+        file
+        for file in files
+        if "lock" not in basename(file.path) and not file.path.endswith(".sum")
+    )
+    lines = (line for file in manifests for line in marked(file, mark).split("\n"))
+    return names_in("\n".join(line.partition("#")[0] for line in lines))
+
+
+def names_in(text: str) -> set[str]:
+    return set(_NAME.findall(normal_name(text)))
 
 
 def _compare(file: FileChange, reader: Reader) -> Iterator[Fact]:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from patchexplainer.model.context.syntax.definitions import (
     CALLABLE,
+    DATA,
     Definition,
     definitions_at,
     header,
@@ -26,6 +27,8 @@ class Comparison:
     gone: list[Definition]
     come: list[Definition]
     resigned: list[tuple[Definition, Definition]]
+    # For each name that both versions define, the definitions whose header only one has.
+    reshaped: list[tuple[list[Definition], list[Definition]]]
 
 
 def compare(scope: Scope) -> Comparison:
@@ -36,31 +39,48 @@ def compare(scope: Scope) -> Comparison:
     }
     # Namesakes anywhere in the file count: they are overloads, or the same definition moved.
     old, new = (
-        _named(scope.parsed.old, names, scope.old),
-        _named(scope.parsed.new, names, scope.new),
+        named(scope.parsed.old, names, scope.old),
+        named(scope.parsed.new, names, scope.new),
     )
     resigned = [
         (old[key][0], found[0])
         for key, found in new.items()
         if len(found) == len(old.get(key, ())) == 1 and _resigned(old[key][0], found[0])
     ]
-    return Comparison(scope, list(_only_in(old, new)), list(_only_in(new, old)), resigned)
+    reshaped = [_unlike(old[key], found) for key, found in new.items() if key in old]
+    gone, come = list(_only_in(old, new)), list(_only_in(new, old))
+    return Comparison(scope, gone, come, resigned, [pair for pair in reshaped if any(pair)])
+
+
+def _unlike(
+    olds: list[Definition], news: list[Definition]
+) -> tuple[list[Definition], list[Definition]]:
+    if any(item.what in DATA or item.what == "test" for item in (*olds, *news)):
+        return [], []
+    shapes = {item: _shape(item) for item in (*olds, *news)}
+    shared = {shapes[item] for item in olds} & {shapes[item] for item in news}
+    unlike = {item for item, shape in shapes.items() if shape not in shared}
+    if not all(map(_is_sure, unlike)):
+        return [], []
+    return [item for item in olds if item in unlike], [item for item in news if item in unlike]
 
 
 def _header_changed(definition: Definition) -> bool:
     version, row = definition.version, definition.name_row
     if version.changes(range(row, row + 1)):
         return True
-    if definition.what not in CALLABLE or definition.what == "test":
+    has_parameters = definition.what in ("class", "record") and "(" in version.line(row)
+    if definition.what == "test" or not (definition.what in CALLABLE or has_parameters):
         return False
     tokens = header(definition)
     stop = version.row(tokens[-1].start_byte) if tokens else row
     return bool(version.changes(range(definition.rows.start, stop + 1)))
 
 
-def _named(
-    version: Version, names: set[str], touched: list[Definition]
+def named(
+    version: Version, names: set[str], touched: list[Definition] | None = None
 ) -> dict[Key, list[Definition]]:
+    """Every definition with one of the names. `touched` has those that hold changed rows."""
     rows: Iterable[int] = range(len(version.starts) - 1)
     if len(names) <= _MAX_SEARCHED_NAMES and not version.is_all_changed:
         rows = {
@@ -71,7 +91,7 @@ def _named(
     # No need to look again where every mention of the names is on a changed row.
     seen = set(version.changed).issuperset(rows)
     found = defaultdict(list)
-    for definition in touched if seen else definitions_at(version, rows):
+    for definition in touched if seen and touched is not None else definitions_at(version, rows):
         if definition.name in names and definition.what not in ("impl", "suite"):
             found[definition.owners, definition.name].append(definition)
     return found

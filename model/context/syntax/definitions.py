@@ -12,6 +12,7 @@ from patchexplainer.model.context.syntax.trees import Version
 
 CALLABLE = frozenset({"function", "method", "constructor", "property", "test"})
 DATA = frozenset({"constant", "variable", "field", "member", "macro"})
+_CONSTRUCTORS = ("__init__", "initialize", "constructor", "__construct")
 _ANNOTATIONS = ("annotation", "decorator", "attribute_list", "attribute_item")
 _BODIES = ("function_body", "block", "field_initializer_list", "constructor_initializer")
 _MAX_RANGES = 40  # past this, one pass over the whole span is quicker
@@ -34,6 +35,18 @@ class Definition:
     def owners(self) -> tuple[str, ...]:
         names = [outer.name for outer in self.chain()][:0:-1]
         return (*names, self.receiver) if self.receiver else tuple(names)
+
+    @property
+    def path(self) -> tuple[str, ...]:
+        return (*self.owners, self.name)
+
+    @property
+    def constructs(self) -> bool:
+        return bool(self.owners) and (self.what == "constructor" or self.name in _CONSTRUCTORS)
+
+    @property
+    def noun(self) -> str:
+        return "enum member" if self.what == "member" else self.what
 
     def chain(self) -> Iterator["Definition"]:
         """This definition, then each one around it."""
@@ -71,7 +84,7 @@ def definitions_at(version: Version, rows: Iterable[int]) -> list[Definition]:
 
 
 def body_of(definition: Definition) -> Node | None:
-    node = _function(definition.node)
+    node = function_node(definition.node)
     return node.child_by_field_name("body") or next(
         (child for child in node.children if child.type in _BODIES), None
     )
@@ -89,7 +102,7 @@ def header(definition: Definition) -> list[Node]:
         node = stack.pop()
         if node.start_byte >= stop:
             break
-        if _is_remark(node):
+        if is_remark(node):
             continue
         if node.child_count and "string" not in node.type:
             stack.extend(reversed(node.children))
@@ -108,12 +121,12 @@ def signature(definition: Definition) -> str:
     return text.removesuffix("=>").rstrip(" :;")
 
 
-def _is_remark(node: Node) -> bool:
+def is_remark(node: Node) -> bool:
     kind = node.type
     return kind != "type_annotation" and kind.endswith(("comment", *_ANNOTATIONS))
 
 
-def _function(node: Node) -> Node:
+def function_node(node: Node) -> Node:
     """The function itself, where the captured node only decorates it or gives it a name."""
     for field in ("definition", "value", "right"):
         inner = node.child_by_field_name(field)
@@ -207,10 +220,10 @@ def _is_test(definition: Definition, parent: Definition | None) -> bool:
 def _remarks(definition: Definition) -> Iterator[Node]:
     """Annotations, which some grammars put inside a definition and some before it."""
     for child in definition.node.children:
-        yield from filter(_is_remark, child.children if child.type == "modifiers" else [child])
+        yield from filter(is_remark, child.children if child.type == "modifiers" else [child])
     language = definition.version.language.name
     before = definition.node.prev_sibling if language in ("rust", "php") else None
-    while before and _is_remark(before):
+    while before and is_remark(before):
         definition.version.budget.check()
         if language == "php" or before.type == "attribute_item":
             yield before

@@ -20,10 +20,10 @@ _SECTIONS = ("public", "private", "protected")
 def is_public(definition: Definition) -> bool:
     if is_test_path(definition.version.path) or definition.what == "test":
         return False
-    return all(outer.what == "impl" or _is_open(outer) for outer in definition.chain())
+    return all(outer.what == "impl" or is_open(outer) for outer in definition.chain())
 
 
-def _is_open(definition: Definition) -> bool:
+def is_open(definition: Definition) -> bool:
     name, version, parent = definition.name, definition.version, definition.parent
     if definition.what == "member":
         return version.language.name not in ("c", "cpp") or version.path.endswith(_HEADERS)
@@ -31,7 +31,7 @@ def _is_open(definition: Definition) -> bool:
         return not name.startswith("_") or name.endswith("__")
     if version.language.name == "go":
         return name[:1].isupper() and not definition.receiver[:1].islower()
-    words = _modifiers(definition)
+    words = modifiers(definition)
     inherited = parent is not None and parent.what in ("interface", "trait")
     match version.language.name:
         case "java" | "c_sharp":
@@ -53,7 +53,7 @@ def _is_open(definition: Definition) -> bool:
             return not words & {"private", "internal"}
 
 
-def _modifiers(definition: Definition) -> set[str]:
+def modifiers(definition: Definition) -> set[str]:
     words = set()
     for token in header(definition):
         if (word := definition.version.text(token)) == definition.name:
