@@ -1,0 +1,130 @@
+"""The parts of calls, assignments and conditions, and how code is quoted."""
+
+from collections.abc import Sequence
+
+from patchexplainer.model.context.edits.code.pieces import Piece
+
+MAX_QUOTE = 100
+_MAX_QUOTED_BYTES = 1_000  # with indentation and comments
+_MAX_NAME = 40
+_PREFIXES = ("await", "await_expression", "try_expression", "defer_statement", "go_statement")
+_BINDERS = ("=", ":=", ":", "=>")
+_OPERATORS = {"&&": "and", "and": "and", "||": "or", "or": "or"}
+
+
+def quote(*pieces: Piece) -> str:
+    """Neighbouring pieces on one line, without comments. Empty if that is too long."""
+    if not pieces:
+        return ""
+    start, end = pieces[0].start, pieces[-1].end
+    if len(pieces) == 1 and (node := pieces[0].node):
+        start, end = node.start_byte, node.end_byte
+    return quote_between(pieces[0], start, end)
+
+
+def quote_between(near: Piece, start: int, end: int) -> str:
+    if end - start > _MAX_QUOTED_BYTES:
+        return ""
+    source = _without_comments(near, start, end).decode(errors="replace")
+    text = ""
+    for line in filter(None, (line.strip().removesuffix(" \\") for line in source.split("\n"))):
+        if line[0] in ")]}":
+            text = text.removesuffix(",")
+        is_tight = text.endswith(("(", "[")) or line.startswith((")", "]", ".", "?.", "->"))
+        text += line if is_tight or not text else f" {line}"
+    text = text.rstrip(";, ")
+    return text if len(text) <= MAX_QUOTE else ""
+
+
+def _without_comments(near: Piece, start: int, end: int) -> bytes:
+    data, kept = near.version.data, b""
+    if b"\n" not in data[start:end]:
+        return data[start:end]
+    stack = [near.version.tree.root_node.descendant_for_byte_range(start, end)]
+    while stack:
+        node = stack.pop()
+        if node is None or node.end_byte <= start or node.start_byte >= end:
+            continue
+        if node.type.endswith("comment"):
+            kept, start = kept + data[start : node.start_byte], node.end_byte
+        else:
+            stack += reversed(node.children)
+    return kept + data[start:end]
+
+
+def as_call(piece: Piece) -> Piece | None:
+    """The call that a piece is, apart from an `await`, `defer` or `?`."""
+    while piece.kind in _PREFIXES and len(piece.parts) == 1:
+        piece = piece.parts[0]
+    return piece if piece.role == "call" else None
+
+
+def callee_parts(call: Piece) -> list[Piece]:
+    children = call.children
+    ends = (i for i, c in enumerate(children) if c.role in ("arguments", "closure") and i)
+    head = children[: next(ends, len(children))]
+    return [part for part in head if part.kind not in ("new", "type_arguments", "annotated_lambda")]
+
+
+def callee(call: Piece) -> str:
+    """`client.get` from `client.get(url)`, and only `json` from `client.get(url).json()`."""
+    parts = callee_parts(call)
+    name = quote(*parts).removeprefix("await ")
+    if name and len(name) <= _MAX_NAME and not any(mark in name for mark in "([{ "):
+        return name
+    last = parts[-1] if parts else call
+    while last.children and last.role not in ("call", "closure"):
+        last = [child for child in last.children if child.kind != "type_arguments"][-1]
+    return name if (name := quote(last)).rstrip("?!").isidentifier() else ""
+
+
+def binding(piece: Piece) -> tuple[Piece, Piece] | None:
+    """The target and value of a plain assignment, or the key and value of a pair."""
+    while piece.role == "declaration":
+        inner = [part for part in piece.parts if part.role in ("assignment", "declaration")]
+        if len(inner) != 1:
+            return None
+        piece = inner[0]
+    if piece.role not in ("assignment", "pair") and piece.kind != "array_element_initializer":
+        return None
+    parts = piece.parts
+    if len(parts) == 1 and parts[0].role == "assignment":
+        return binding(parts[0])
+    is_plain = piece.kind == "preproc_def" or any(c.kind in _BINDERS for c in piece.children)
+    if len(parts) < 2 or not is_plain or piece.child("alternative"):
+        return None
+    named = piece.child("left", "name", "key", "pattern", "declarator", "property", "field")
+    target = named or next(part for part in parts if part.kind != "modifiers")
+    return None if parts[-1].field == "type" or parts[-1] is target else (target, parts[-1])
+
+
+def identity(piece: Piece) -> bytes:
+    """What tells a piece from its neighbours of the same kind, however much else has changed."""
+    if bound := binding(piece):
+        return bound[0].key
+    if piece.role in ("arm", "case"):
+        return piece.children[0].key
+    if piece.role == "choice" and piece.children:
+        return identity(piece.children[0])
+    if piece.role == "call":
+        given = piece.child("arguments")
+        title = [part.key for part in given.parts[:1] if part.role == "string"] if given else []
+        return b"".join([callee(piece).encode(), *title])
+    name = piece.child("name") if piece.role == "definition" else None
+    return name.key if name else b""
+
+
+def terms(piece: Piece, operator: str) -> list[Piece]:
+    """What `and` or `or` joins in a condition; without that operator, the condition itself."""
+    found, stack = [], [piece]
+    while stack:
+        children = (term := stack.pop()).children
+        if len(children) > 2 and all(_OPERATORS.get(c.kind) == operator for c in children[1::2]):
+            stack += reversed(children[::2])
+        else:
+            found.append(term)
+    return found
+
+
+def line_count(pieces: Sequence[Piece]) -> int:
+    return pieces[-1].rows.stop - pieces[0].rows.start if pieces else 0
