@@ -6,7 +6,7 @@ from itertools import islice
 
 import yaml
 
-from patchexplainer.model.description.regions import changed_lines
+from patchexplainer.model.context.account.final_diff import marked_lines
 from patchexplainer.model.records import FileContext
 from patchexplainer.model.text.markup import plain
 from patchexplainer.model.text.sentences import repeats
@@ -18,7 +18,8 @@ _NOT_ENTRY = re.compile(r"\s*(?:#|\[[^\]]*\]:|<!--|\.\. |[-=~^+`]{3}|\w+: ?\S*$)
 # changie, chloggen and reno keep each entry in a YAML file, under one of these keys.
 _PROSE_KEYS = ("body", "note", "features", "fixes", "upgrade", "deprecations", "security", "other")
 _FRONT_MATTER = re.compile(r"\A\s*(---|\+\+\+)\n.*?^\1$", re.DOTALL | re.MULTILINE)
-_NUMBERS = re.compile(r"(?<=\.)(?:,? #\d+)++\.?$")
+_RELEASE_HEADING = re.compile(r"(?:#+ |=+ )?(?:[A-Za-z-]{1,30} )?\[?v?\d+\.\d+\b.{0,40}$")
+_NUMBERS = re.compile(r"^(?:[`\[(]?(?:#|GH-)?\d+[`\])]?(?:, |: | - ))+|(?<=\.)(?:,? #\d+)++\.?$")
 _CREDIT = re.compile(
     r" ?(?:--|—|-)? ?\b(?:[Bb]y|[Tt]hanks(?: to)?|[Cc]ontributed by) (?::user:|@|\[@).*"
     r"| ?\((?:\[?(?:#|GH-|@|:issue:|:pr:)[^()]{0,60}(?:\([^()]{0,200}\))?[, ]*){1,4}\)"
@@ -30,7 +31,9 @@ def changelog_entries(files: Sequence[FileContext]) -> list[str]:
     # Where nothing else changes, the entries tell of earlier work.
     if len(logs) in (0, len(files)) or sum(file.added + file.removed for file in logs) > 200:
         return []
-    old = " ".join(line for file in logs for line in changed_lines(file, "-"))
+    if any(_RELEASE_HEADING.match(line) for file in logs for line in marked_lines(file, "+")):
+        return []  # a release lists other changes
+    old = " ".join(line for file in logs for line in marked_lines(file, "-"))
     spaced = (" ".join(entry.split())[:2_000] for file in logs for entry in _entries(file))
     texts = (plain(_CREDIT.sub("", entry)) for entry in spaced)
     found = (_NUMBERS.sub("", text) for text in texts)
@@ -42,7 +45,7 @@ def _entries(file: FileContext) -> Iterator[str]:
     """Added list items; in a file of its own, the first paragraph."""
     if file.status != "added":
         return (entry for hunk in file.hunks for entry in _items(hunk.lines, fragment=False))
-    text = "\n".join(changed_lines(file, "+"))[:_LONGEST_FRAGMENT]
+    text = "\n".join(marked_lines(file, "+"))[:_LONGEST_FRAGMENT]
     if file.path.endswith((".yml", ".yaml")):
         return _fields(text)
     lines = [f"+{line}" for line in _FRONT_MATTER.sub("", text).split("\n")]

@@ -10,6 +10,7 @@ from patchexplainer.model.text.markup import plain
 from patchexplainer.model.text.sentences import (
     LONGEST_SENTENCE,
     gives_reason,
+    leans_back,
     news,
     sentences,
 )
@@ -71,6 +72,37 @@ _ASIDE = re.compile(
     r"|\bignore (?:all |any )?(?:previous|prior)\b",
     re.IGNORECASE,
 )
+
+
+def read_body(message: str, template: str = "") -> tuple[str, ...]:
+    """Each paragraph, and each list item as `- text`, less the sentences that cannot be shown."""
+    blocks = list(_blocks(before_footers(message), template))
+    found: list[str] = []
+    is_gap = False
+    for place, (text, is_item) in enumerate(blocks):
+        kept = []
+        opens_a_list = any(is_item for _, is_item in blocks[place + 1 : place + 2])
+        for sentence in _without_references(plain(text.replace('\\"', '"'))):
+            shown = _shown(sentence, is_item=is_item, opens_a_list=opens_a_list)
+            # After something was left out, `This` would point at the wrong thing.
+            if shown and not (is_gap and (_POINTS_BACK.match(shown) or leans_back(shown))):
+                kept.append(shown)
+                is_gap = False
+            else:
+                is_gap = True
+        if kept:
+            found.append("- " * is_item + " ".join(kept))
+    return tuple(found)
+
+
+def _shown(sentence: str, *, is_item: bool, opens_a_list: bool) -> str:
+    if is_item:
+        return sentence if stands_alone(f"it says {sentence}") and " " in sentence else ""
+    if sentence.endswith(":") and opens_a_list:
+        return sentence if len(sentence.split()) >= 3 else ""
+    if sentence.endswith(":"):
+        return f"{sentence[:-1]}." if _shows_fault(sentence) else ""
+    return sentence if stands_alone(sentence) else ""
 
 
 def paragraphs(message: str, template: str = "") -> list[list[str]]:

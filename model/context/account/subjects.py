@@ -8,26 +8,20 @@ from patchexplainer.model.context.account.marks import without_status
 from patchexplainer.model.context.account.references import spelled_out
 from patchexplainer.model.context.account.routine import is_about_reviews, is_routine
 from patchexplainer.model.context.account.title_parts import split_title
+from patchexplainer.model.context.account.vague import (
+    is_tentative,
+    is_too_short,
+    named_in,
+    opening_text,
+)
 from patchexplainer.model.context.style.history import plain_title
 from patchexplainer.model.records import Commit, Context, FileContext
 from patchexplainer.model.text.vocabulary import content
 from patchexplainer.model.text.words import stems
 
 _LANDED = re.compile(r"\(#\d+\)$")
-_RELEASE_HEADING = re.compile(r"\+(?:#+ |=+ )?(?:[A-Za-z-]{1,30} )?\[?v?\d+\.\d+\b.{0,40}$")
 SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)\.(?: |$)")
 _DEFINED = ("function", "method", "class")
-_EMPTY = frozenset(
-    stems(
-        "wip fix fixes fixup bugfix hotfix update change edit tweak stuff thing misc minor small "
-        "few tmp temp try attempt again another oops work progress cleanup clean test bug issue "
-        "code patch commit add added remove refactor improve improvement done final finish new "
-        "file draft todo foo asdf save checkpoint nit lint linter format formatting fmt style "
-        "typo ci build error feedback comment make pass happy please now better it one quick "
-        "little bit various further other first initial version last minute main master dev "
-        "develop feature branch pr simplify tidy"
-    )
-)
 
 
 def unmarked(title: str) -> str:
@@ -41,22 +35,24 @@ def plain_subject(title: str) -> str:
     return plain_title(spelled_out(unmarked(title)))
 
 
+def subject_parts(title: str) -> tuple[str, str]:
+    """The prefix and the text of a plain subject."""
+    return split_title(plain_subject(title))
+
+
 def is_informative(title: str, context: Context | None = None) -> bool:
     """Whether a title names anything: `wip`, `fix tests` and `Update foo.py` do not.
 
     With the change at hand, "Add comments" does where it adds a `Comment` class.
     """
     prefix, text = split_title(plain_title(unmarked(title)))
-    if _is_routine(title, context):
+    if _is_routine(title, context) or is_tentative(text):
         return False
-    named = [word for word in stems(text) if word not in _EMPTY and not word.isdigit()]
-    named += [text] if is_about_reviews(text, context) or _spells_a_name(text, context) else []
-    if not text.isascii() and named:
-        return len(text) >= 4  # some scripts put no spaces between words
-    words = len(text.split())
-    if not named:
-        return bool(prefix) and "(" in prefix and words >= 2
-    return words >= 2 or bool(prefix)
+    if is_about_reviews(text, context) or _spells_a_name(text, context):
+        return len(text.split()) >= 2 or bool(prefix)
+    if not named_in(text):
+        return "(" in prefix and len(text.split()) >= 2
+    return not is_too_short(text, context, has_prefix=bool(prefix))
 
 
 def _spells_a_name(text: str, context: Context | None) -> bool:
@@ -131,9 +127,7 @@ def _adds_up(some: list[Commit], context: Context) -> bool:
 
 
 def _is_in_diff(commit: Commit, context: Context) -> bool:
-    files = context.files[:8]
-    lines = (line for file in files for hunk in file.hunks[:20] for line in hunk.lines[:100])
-    text = "\n".join((*(file.path for file in files), *lines)).lower()
+    text = opening_text(context)
     about = content(split_title(plain_title(commit.subject))[1])
     return 2 * sum(each in text for each in about) > len(about)
 
@@ -148,10 +142,6 @@ def statements(context: Context) -> list[str]:
 
 def changelog_statements(context: Context) -> list[str]:
     """The opening sentence of each entry that the change adds to a changelog."""
-    logs = [file for file in context.files if file.role == "changelog"]
-    lines = (line for file in logs for hunk in file.hunks for line in hunk.lines)
-    if any(map(_RELEASE_HEADING.match, lines)):
-        return []  # a release lists other changes
     entries = changelog_entries(context.files)
     return [plain_title(SENTENCE_END.split(entry, maxsplit=1)[0]) for entry in entries]
 
