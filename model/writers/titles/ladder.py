@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from patchexplainer.model.backends.protocol import Candidate
+from patchexplainer.model.context.account.account import read_account
 from patchexplainer.model.context.account.marks import read_marks, without
 from patchexplainer.model.context.account.references import spelled_out
 from patchexplainer.model.context.account.subjects import (
@@ -24,7 +25,6 @@ from patchexplainer.model.text.vocabulary import VAGUE, opening_verb
 from patchexplainer.model.text.words import stems
 from patchexplainer.model.titles.checker import best_draft
 from patchexplainer.model.titles.checks import fault
-from patchexplainer.model.titles.choosing import main_subject
 from patchexplainer.model.titles.evidence import Evidence
 from patchexplainer.model.titles.from_facts import part_summaries
 from patchexplainer.model.titles.wording import reworded, shortened
@@ -41,7 +41,6 @@ from patchexplainer.model.writers.titles.restyle import (
 
 _BEAMS = 8
 _PARTS = 4
-_LONGEST_JOINED = 100
 _PLACES = {
     "docs": frozenset(
         stems(
@@ -151,7 +150,8 @@ class Ladder:
             return ""
         if self._has_draft:
             return plain_subject(self._context.words.title)
-        return main_subject(self._evidence, min(self._style.longest * 5 // 4, _LONGEST_JOINED))
+        main = read_account(self._context).main
+        return main.prefix + main.text if main and main.source == "commit" else ""
 
     def _kept(self) -> Title | None:
         draft = self._context.words.title
