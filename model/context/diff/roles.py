@@ -21,7 +21,7 @@ _VENDORED = re.compile(
 _GENERATED = re.compile(
     r"(?:^|/)(?:_*generated_*|__snapshots__)/|^dist/|(?:^|/)zz_generated"
     r"|(?:\.min\.(?:js|css)|\.(?:js|css)\.map|\.pb(?:\.gw)?\.(?:go|cc|h)|_pb2(?:_grpc)?\.pyi?"
-    r"|\.snap|\.[dD]esigner\.cs|\.g\.cs|[._]generated\.\w+)$"
+    r"|\.snap|\.[dD]esigner\.cs|\.g\.cs|\.(?:g|freezed|pb)\.dart|[._]generated\.\w+)$"
 )
 # Only a comment that opens with the notice counts: a generator's own source quotes it too.
 _GENERATED_NOTICE = re.compile(
@@ -41,7 +41,7 @@ _TEST = re.compile(
     r"|[\w-]+[-_]tests|(?:android|integration|jvm|common)Test|testFixtures|fixtures)/"
     r"|(?:^|/)(?:test_[^/]+\.(?:py|rb|c|cc|cpp)|conftest\.py|tests?\.(?:py|rs|js|ts))$"
     r"|(?:[_-](?:unit)?tests?|_spec|\.test|\.spec|\.test-d)\.(?!ya?ml$)\w+$"
-    r"|(?:\wTests?|[a-z]IT)\.(?:java|kt|cs|php|scala|swift|cpp)$"
+    r"|(?:\wTests?|[a-z]IT)\.(?:java|kt|cs|php|scala|swift|cpp)$|\w(?:Spec|Suite)\.scala$"
 )
 _DOCS_FILE = re.compile(
     r"(?:README|LICEN[CS]E|COPYING|NOTICE|AUTHORS|CONTRIBUTORS|CONTRIBUTING|MAINTAINERS|CREDITS)"
@@ -51,6 +51,7 @@ _DOCS_FOLDER = re.compile(r"^(?:docs?|[Dd]ocumentation|man)/")
 _CONFIG_FILE = re.compile(
     r"\.|(?:GNUm|[Mm])akefile|Dockerfile|Containerfile|Gemfile|Rakefile|Jenkinsfile|Pipfile"
     r"|[Jj]ustfile|CODEOWNERS|CMakeLists\.txt|MANIFEST\.in|go\.(?:mod|work)$|setup\.py$"
+    r"|Package\.swift$"
     r"|meson\.build|BUILD|.*\.(?:config\.[cm]?[jt]s|gradle\.kts)$"
 )
 _REQUIREMENTS = re.compile(

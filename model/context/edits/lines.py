@@ -27,7 +27,8 @@ def account_for(file: FileChange, edits: Iterable[Edit], limit: int) -> list[Edi
     places: dict[object, set[Edit]] = {}
     for edit in edits:
         gone, come = old.claim(edit.old_lines), new.claim(edit.new_lines)
-        place = edit.kind, edit.old_lines, edit.new_lines
+        is_of_header = edit.kind == "definition" and edit.action in ("changed", "renamed")
+        place = "parameter" if is_of_header else edit.kind, edit.old_lines, edit.new_lines
         is_sibling = place in places and edit not in places[place]
         stands_alone = edit.breaking or edit.kind == "file" or not any(place[1:])
         if gone or come or is_sibling or stands_alone:

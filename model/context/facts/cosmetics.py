@@ -44,6 +44,8 @@ def _kind(file: FileChange, role: Role, parsed: Parsed | None) -> str:
     if parsed is None:
         # Without a tree, a line of code could be the inside of a string.
         return "whitespace" if not language_of(file.path) and _same_lines(file) else "code"
+    if parsed.old.foreign_changes() or parsed.new.foreign_changes():
+        return "code"
     if not _same_tokens(parsed, comments=False):
         return "code"
     if _same_tokens(parsed, comments=True):

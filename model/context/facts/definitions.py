@@ -142,7 +142,11 @@ def _lacking(
     def has_trace(definition: Definition) -> bool:
         other.budget.check()
         name = definition.name.lstrip("#").rstrip("?!=")
-        if "call" in definition.node.type or not WORD.fullmatch(name):
+        is_titled = definition.what == "test" and definition.version.language.name in (
+            "dart",
+            "scala",
+        )
+        if is_titled or "call" in definition.node.type or not WORD.fullmatch(name):
             named = definition.name in quoted if definition.what == "test" else name in changed
             return named or set(WORD.findall(name)) <= unseen
         is_attribute = loose and definition.what in DATA and definition.parent is not None
@@ -240,7 +244,7 @@ def _likeness(before: list[str], after: list[str], *, in_place: bool) -> float:
 
 def _tokens(definition: Definition) -> list[str]:
     """Its text with its own name blanked out."""
-    text = definition.version.text(definition.node)[: _MAX_COMPARED_TOKENS * 10]
+    text = definition.text[: _MAX_COMPARED_TOKENS * 10]
     name = definition.name
     tokens = _TOKEN.findall(text if WORD.fullmatch(name) else text.replace(name, "_", 1))
     return ["" if token == name else token for token in tokens[:_MAX_COMPARED_TOKENS]]

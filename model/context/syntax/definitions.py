@@ -14,7 +14,10 @@ CALLABLE = frozenset({"function", "method", "constructor", "property", "test"})
 DATA = frozenset({"constant", "variable", "field", "member", "macro"})
 _CONSTRUCTORS = ("__init__", "initialize", "constructor", "__construct")
 _ANNOTATIONS = ("annotation", "decorator", "attribute_list", "attribute_item")
-_BODIES = ("function_body", "block", "field_initializer_list", "constructor_initializer")
+_BODIES = (
+    *("function_body", "block", "field_initializer_list", "constructor_initializer"),
+    *("class_body", "enum_class_body", "computed_property", "initializers"),
+)
 _MAX_RANGES = 40  # past this, one pass over the whole span is quicker
 _NEAR_BYTES = 400
 _MAX_DEPTH = 100
@@ -30,6 +33,11 @@ class Definition:
     name_row: int
     parent: "Definition | None"
     receiver: str  # the type that a method names as its own, outside that type's body
+    last: Node  # where it ends: `node`, or in Dart the body that follows it
+
+    @property
+    def text(self) -> str:
+        return self.version.data[self.node.start_byte : self.last.end_byte].decode(errors="replace")
 
     @property
     def owners(self) -> tuple[str, ...]:
@@ -70,11 +78,11 @@ def definitions_at(version: Version, rows: Iterable[int]) -> list[Definition]:
             if key not in matches or pattern < matches[key][0]:
                 matches[key] = pattern, captures
     found = [_read(version, captures) for _, captures in matches.values()]
-    found.sort(key=lambda item: (item.node.start_byte, -item.node.end_byte, item.name))
+    found.sort(key=lambda item: (item.node.start_byte, -item.last.end_byte, item.name))
     nested: list[Definition] = []
     stack: list[Definition] = []
     for definition in found:
-        while stack and stack[-1].node.end_byte < definition.node.end_byte:
+        while stack and stack[-1].last.end_byte < definition.last.end_byte:
             stack.pop()
         if placed := _placed(definition, stack[-1] if stack else None):
             nested.append(placed)
@@ -84,6 +92,8 @@ def definitions_at(version: Version, rows: Iterable[int]) -> list[Definition]:
 
 
 def body_of(definition: Definition) -> Node | None:
+    if definition.last != definition.node:
+        return definition.last
     node = function_node(definition.node)
     return node.child_by_field_name("body") or next(
         (child for child in node.children if child.type in _BODIES), None
@@ -123,6 +133,8 @@ def signature(definition: Definition) -> str:
 
 def is_remark(node: Node) -> bool:
     kind = node.type
+    if kind == "attribute":  # in Swift an annotation, but in Python `a.b`
+        return node.children[0].type == "@"
     return kind != "type_annotation" and kind.endswith(("comment", *_ANNOTATIONS))
 
 
@@ -162,7 +174,10 @@ def _read(version: Version, captures: dict[str, list[Node]]) -> Definition:
     if receiver in ("exports", "module", "this"):
         receiver = ""
     row = version.row(name_node.start_byte)
-    return Definition(version, node, name, what, version.rows(node), row, None, receiver)
+    after = node.next_sibling if version.language.name == "dart" else None
+    last = after if after and after.type == "function_body" else node
+    rows = range(version.rows(node).start, version.rows(last).stop)
+    return Definition(version, node, name, what, rows, row, None, receiver, last)
 
 
 def _type_name(text: str) -> str:
@@ -184,7 +199,13 @@ def _placed(definition: Definition, parent: Definition | None) -> Definition | N
             return None
     if what == "function":
         holders = {"suite", *CALLABLE, *(() if language == "ruby" else ("module",))}
-        if _is_test(definition, parent):
+        if (
+            language == "dart"
+            and definition.name == "main"
+            and is_test_path(definition.version.path)
+        ):
+            what = "suite"
+        elif _is_test(definition, parent):
             what = "test"
         elif definition.receiver or (parent and parent.what not in holders):
             what = "method"
@@ -206,6 +227,10 @@ def _is_test(definition: Definition, parent: Definition | None) -> bool:
     is_helper = definition.receiver or re.search(r"@(?:\w+\.)?(?:fixture|Override)\b", marks)
     # Where tests are annotated, only a public method can be a test by its name alone.
     by_name = not language.test_mark or "public" in map(version.text, header(definition))
+    if language.name == "swift":
+        by_name = parent is not None and not {"private", "static"} & {
+            *map(version.text, header(definition))
+        }
     if language.name == "java":
         base = parent.node.child_by_field_name("superclass") if parent else None
         by_name = by_name and base is not None and "TestCase" in version.text(base)

@@ -24,6 +24,7 @@ class Language:
     test_name: str = ""  # matches the name of a test function, in a test file
     test_mark: str = ""  # found in the annotations of a test function
     entry: str = "language"  # the function of the grammar's package that returns it
+    embedded: bool = False  # only the file's script blocks are in this language
 
 
 _C = Language("c", "c", hiding="compound_statement parameter_list")
@@ -43,6 +44,7 @@ _LANGUAGES = {
     ".js .jsx .mjs .cjs": _JAVASCRIPT,
     ".ts .mts .cts": _TYPESCRIPT,
     ".tsx": replace(_TYPESCRIPT, entry="language_tsx"),
+    ".vue .svelte": replace(_TYPESCRIPT, queries="ecmascript typescript component", embedded=True),
     ".py .pyi": Language("python", "python", test_name=r"test(?:_|[A-Z]|$)"),
     ".java": Language(
         "java",
@@ -89,6 +91,22 @@ _LANGUAGES = {
         hiding="object_literal enum_entry",
         test_mark=r"@(?:Parameterized|Repeated)?Test\b",
     ),
+    ".swift": Language(
+        "swift",
+        "swift",
+        closures="lambda_literal subscript_declaration deinit_declaration willset_didset_block",
+        hiding="statements",
+        test_name=r"test[A-Z_]",
+        test_mark=r"@Test\b",
+    ),
+    ".scala": Language(
+        "scala",
+        "scala",
+        closures="lambda_expression",
+        hiding="block indented_block instance_expression given_definition",
+        test_mark=r"@Test\b",
+    ),
+    ".dart": Language("dart", "dart", closures="function_expression", hiding="function_body"),
 }
 _BY_SUFFIX = {suffix: row for suffixes, row in _LANGUAGES.items() for suffix in suffixes.split()}
 _CPP_HEADER = re.compile(r"^[ \t]*(?:class \w|namespace\b|template ?<|public:)", re.MULTILINE)

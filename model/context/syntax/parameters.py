@@ -6,7 +6,7 @@ piece at its `=`.
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby
+from itertools import groupby, takewhile
 
 from tree_sitter import Node
 
@@ -62,6 +62,9 @@ def return_type(definition: Definition) -> str:
     if version.language.name in ("kotlin", "swift"):
         pairs = zip(children, children[1:], strict=False)
         node = next((after for mark, after in pairs if mark.type in (":", "->")), None)
+    elif version.language.name == "dart":
+        parts = children[-1].children if function.type != "function_signature" else children
+        return _text(version, list(takewhile(lambda part: part.type != "identifier", parts)))
     else:
         node = next(filter(None, map(function.child_by_field_name, _RESULT_FIELDS)), None)
     declarator = function.child_by_field_name("declarator")
@@ -129,11 +132,12 @@ def _read(version: Version, nodes: list[Node], opener: str) -> Iterator[Paramete
     by_name = language in _BY_NAME or sign == ":" or opener == "{"
     names = _names(version, whole, head)
     for name in names:
-        label = version.text(name) if by_name and not variadic else ""
+        text = version.text(name)
+        label = text if by_name and not variadic else ""
         if language == "swift":
             label = version.text(head[0]).strip("_")
         written = _type(version, whole, head, name)
-        yield Parameter(version.text(name), written, default, optional, variadic, label)
+        yield Parameter(label or text, written, default, optional, variadic, label)
     if not names and (text := _text(version, head)) != "void":
         yield Parameter(text, "", default, optional, variadic)
 
@@ -161,6 +165,8 @@ def _names(version: Version, whole: Node, head: list[Node]) -> list[Node]:
         node = stack.pop()
         if _is_name(node):
             return [node]
+        if node.type in ("constructor_param", "super_formal_parameter"):
+            return node.named_children[-1:]  # Dart's `this.name`
         if node.type in ("tuple_pattern", "array_pattern", "struct_pattern"):
             return [node]
         if not node.type.endswith(("type", "type_annotation", "modifiers", "parameter_list")):

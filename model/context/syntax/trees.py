@@ -12,6 +12,7 @@ from tree_sitter import Node, Parser, Tree
 
 from patchexplainer.model.context.syntax.budget import MAX_FILE_BYTES, Budget, OutOfTime
 from patchexplainer.model.context.syntax.languages import Language, grammar, language_of
+from patchexplainer.model.context.syntax.scripts import rows_outside, scripts_only
 from patchexplainer.model.records import FileChange, Hunk
 
 _CHUNK_BYTES = 1024
@@ -67,6 +68,11 @@ class Version:
     @property
     def is_all_changed(self) -> bool:
         return len(self.changed) >= len(self.starts) - 1
+
+    def foreign_changes(self) -> list[int]:
+        """The changed rows that the tree does not cover: a component's markup and styles."""
+        outside = rows_outside(self.data) if self.language.embedded else ()
+        return [row for row in self.changed if row in outside]
 
     def changes(self, rows: range) -> list[int]:
         self.budget.check()
@@ -165,6 +171,8 @@ def parse(file: FileChange, budget: Budget) -> Parsed | None:
 def _tree(language: Language, budget: Budget, data: bytes, reusable: Tree | None = None) -> Tree:
     """tree-sitter holds the interpreter's lock, so only its callbacks let other threads run."""
 
+    if language.embedded:
+        data, reusable = scripts_only(data), None
     tree = None  # once made, it reads its nodes' text through `chunk` too
 
     def chunk(offset: int, _point: object) -> bytes:

@@ -29,6 +29,8 @@ def is_open(definition: Definition) -> bool:
         return version.language.name not in ("c", "cpp") or version.path.endswith(_HEADERS)
     if version.language.name == "python":
         return not name.startswith("_") or name.endswith("__")
+    if version.language.name == "dart":
+        return not name.startswith("_")
     if version.language.name == "go":
         return name[:1].isupper() and not definition.receiver[:1].islower()
     words = modifiers(definition)
@@ -36,6 +38,8 @@ def is_open(definition: Definition) -> bool:
     match version.language.name:
         case "java" | "c_sharp":
             return bool(words & {"public", "protected"}) or (inherited and "private" not in words)
+        case "swift":
+            return _is_open_in_swift(definition)
         case "rust":
             implements = parent is not None and parent.node.child_by_field_name("trait")
             return inherited or bool(implements) or ("pub" in words and "(" not in words)
@@ -51,6 +55,16 @@ def is_open(definition: Definition) -> bool:
             return definition.node.type != "method" or _section(definition, "public") == "public"
         case _:
             return not words & {"private", "internal"}
+
+
+def _is_open_in_swift(definition: Definition) -> bool:
+    """A protocol or an extension sets the default for its members; `private(set)` hides nothing."""
+    groups = (child for child in definition.node.children if child.type == "modifiers")
+    words = {definition.version.text(word) for group in groups for word in group.children}
+    if words & {"public", "open", "package", "internal", "fileprivate", "private"}:
+        return bool(words & {"public", "open"})
+    parent = definition.parent
+    return parent is not None and parent.what in ("protocol", "impl") and is_open(parent)
 
 
 def modifiers(definition: Definition) -> set[str]:

@@ -97,6 +97,14 @@ def _with_members(
         path = next((path for path in _prefixes(item.path) if path in told), None)
         if path and (item.path == path or not item.parent):
             lines[told[path]].append(span_of(full_rows(item)))
+    # The last new method of a new `impl` block or extension takes the block's own lines.
+    for block, member in {item.parent: item for item in told.values() if item in lines}.items():
+        if (
+            block
+            and block.what == "impl"
+            and block.version.changes(block.rows)[:1] == [block.rows.start]
+        ):
+            lines[member].append(span_of(range(full_rows(block).start, block.name_row + 1)))
     return {item: tuple(sorted(found)) for item, found in lines.items()}
 
 

@@ -8,7 +8,7 @@ from patchexplainer.model.context.edits.declared.definitions import about, added
 from patchexplainer.model.context.edits.declared.parameters import parameter_edits
 from patchexplainer.model.context.edits.lines import span_of
 from patchexplainer.model.context.syntax.comparison import Comparison
-from patchexplainer.model.context.syntax.definitions import Definition, header
+from patchexplainer.model.context.syntax.definitions import Definition, function_node, header
 from patchexplainer.model.context.syntax.remarks import full_rows
 from patchexplainer.model.context.syntax.visibility import is_open, is_public, modifiers
 from patchexplainer.model.records import Edit, Span
@@ -47,17 +47,18 @@ def _trait_edits(old: Definition, new: Definition, callers: Callers) -> Iterator
         yield replace(
             edit, old=was, new=now, public=edit.public or is_public(old), breaking=is_hidden
         )
+    language = new.version.language.name
     for trait in _TRAITS:
-        # Elsewhere, `const` belongs to a type or a variable.
-        if trait == "const" and new.version.language.name != "rust":
+        # Outside Rust, `const` belongs to a type or a variable. C's `static` is its `private`.
+        if (trait == "const" and language != "rust") or (trait == "static" and was != now):
             continue
         if (trait in before) != (trait in after):
             yield replace(edit, old=trait) if trait in before else replace(edit, new=trait)
 
 
 def _words(definition: Definition) -> set[str]:
-    after_parameters = definition.version.language.name == "swift"
-    is_async = after_parameters and any(child.type == "async" for child in definition.node.children)
+    """Its modifiers, with an `async` that stands after the name."""
+    is_async = any(child.type == "async" for child in function_node(definition.node).children)
     return modifiers(definition) | ({"async"} if is_async else set())
 
 
@@ -66,7 +67,7 @@ def _access(definition: Definition, words: set[str]) -> str:
     if keyword := next((word for word in _ACCESS if word in words), ""):
         return keyword
     if definition.version.language.name in ("java", "swift"):
-        inherits = definition.parent and definition.parent.what in ("interface", "extension")
+        inherits = definition.parent and definition.parent.what in ("interface", "protocol", "impl")
         own = "package-private" if definition.version.language.name == "java" else "internal"
         return "public" if inherits and is_public(definition) else own
     return "public" if is_open(definition) else "private"

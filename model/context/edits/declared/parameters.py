@@ -5,26 +5,47 @@ from dataclasses import replace
 
 from patchexplainer.model.context.edits.declared.breaking import Callers, breaks_calls
 from patchexplainer.model.context.edits.lines import quoted
-from patchexplainer.model.context.syntax.definitions import Definition
+from patchexplainer.model.context.syntax.definitions import CALLABLE, Definition
 from patchexplainer.model.context.syntax.parameters import Parameter, parameters_of, return_type
 from patchexplainer.model.context.syntax.visibility import is_public
 from patchexplainer.model.records import Edit
 
+_OPTIONALLY_TYPED = ("python", "typescript", "php", "kotlin", "scala", "dart")
 _FORMATTING = str.maketrans("'", '"', " ,;")
 
 _Pair = tuple[Parameter | None, Parameter | None]
 
 
 def parameter_edits(old: Definition, new: Definition, callers: Callers) -> Iterator[Edit]:
+    if new.what not in (*CALLABLE, "class", "record"):
+        return
     base = Edit("parameter", "changed", new.version.path, owner=_owner(new), public=is_public(new))
     olds, news = parameters_of(old), parameters_of(new)
     for before, after in _paired(olds, news):
         for edit in _edits(base, before, after):
+            if (
+                edit.what == "type"
+                and before
+                and after
+                and _is_annotating(new, before.type, after.type)
+            ):
+                continue
             breaks = edit.what != "type" and breaks_calls(before, after, news)
             yield replace(edit, breaking=breaks and callers.call(old, new))
     was, now = return_type(old), return_type(new)
-    if _differ(was, now):
-        yield replace(base, what="return type", old=quoted(was), new=quoted(now))
+    if _differ(was, now) and not _is_annotating(new, was, now):
+        yield _changed(base, "return type", was, now)
+
+
+def _is_annotating(definition: Definition, old: str, new: str) -> bool:
+    """Where types are optional, writing one out is upkeep."""
+    return not (old and new) and definition.version.language.name in _OPTIONALLY_TYPED
+
+
+def _changed(base: Edit, what: str, old: str, new: str) -> Edit:
+    """An empty form means that there is none, so neither is given if one is too long."""
+    fits = quoted(old) == old and quoted(new) == new
+    return replace(base, what=what, old=old if fits else "", new=new if fits else "")
 
 
 def _edits(base: Edit, old: Parameter | None, new: Parameter | None) -> Iterator[Edit]:
@@ -32,11 +53,9 @@ def _edits(base: Edit, old: Parameter | None, new: Parameter | None) -> Iterator
         base = replace(base, name=new.name)
         if old.name != new.name:
             yield replace(base, action="renamed", old=old.name, new=new.name)
-        # An empty form means that there is none, so a long one cannot be told.
         for what, was, now in (("default", old.default, new.default), ("type", old.type, new.type)):
             if _differ(was, now):
-                fits = quoted(was) == was and quoted(now) == now
-                yield replace(base, what=what, old=was if fits else "", new=now if fits else "")
+                yield _changed(base, what, was, now)
     elif new:
         yield replace(base, action="added", name=new.name, new=quoted(new.default))
     elif old:

@@ -8,6 +8,7 @@ from patchexplainer.model.context.edits.declared.definitions import definition_e
 from patchexplainer.model.context.edits.declared.dependencies import dependency_edits, lock_upkeep
 from patchexplainer.model.context.edits.declared.deprecations import deprecation_edits
 from patchexplainer.model.context.edits.declared.headers import changed_header, header_edits
+from patchexplainer.model.context.edits.declared.implementations import implementation_edits
 from patchexplainer.model.context.facts.definitions import Matched
 from patchexplainer.model.context.facts.dependencies import distinct
 from patchexplainer.model.context.syntax.analysis import Analysed
@@ -27,6 +28,7 @@ class Declarations:
             for file in files
             if file.change.status == "renamed"
         }
+        self.renames = {(old.name, new.name) for each in matched.files for old, new in each.renamed}
         self._moves = defaultdict(list)
         for old, new in matched.moves:
             for path in {renamed.get(old.version.path, old.version.path), new.version.path}:
@@ -47,6 +49,7 @@ class Declarations:
         if (differences := self._differences.get(file.change.path)) is None:
             return
         yield from move_edits(self._moves[file.change.path], file.change.path)
+        yield from implementation_edits(differences)
         yield from definition_edits(differences, self._callers)
         for old, new in differences.renamed:
             yield from changed_header(old, new, self._callers)
