@@ -14,6 +14,7 @@ from patchexplainer.bot.store.state import Advice, State
 from patchexplainer.model.records import Preferences, Snapshot, Suggestion
 
 REMEMBERED_TITLES = 20
+NONE_BETTER = "No description to suggest beside the one that is there."
 LEFT_OVER = "What was applied may no longer fit the change. `/explain undo` takes it back."
 
 
@@ -132,11 +133,7 @@ def _without_description(pull: Pull, state: State) -> str:
         return LEFT_OVER
     if advice and advice.suggestion and advice.suggestion.description.improves:
         return ASK_FOR_DESCRIPTION
-    return (
-        "No description to suggest beside the one that is there."
-        if advice and advice.insisted
-        else ""
-    )
+    return NONE_BETTER if advice and advice.insisted else ""
 
 
 def _closing_line(pull: Pull, state: State, remark: str) -> str:

@@ -6,11 +6,14 @@ import pytest
 import yaml
 
 from tests.bot.world import review
+from tests.chat.server import tell_new_function
 from tests.repos import ROOT, run_cli
 
 
 @pytest.fixture
 def run_action(hub, pull, endpoint, tmp_path):
+    endpoint.reply = tell_new_function
+
     def run(action="opened", name="pull_request"):
         payload = hub.event(pull, action).payload
         del payload["installation"]

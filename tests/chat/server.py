@@ -1,6 +1,7 @@
 """An OpenAI-compatible server on loopback, whose answers a test scripts."""
 
 import json
+import re
 import threading
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -34,6 +35,12 @@ def completion(text, finish="stop", **usage):
 
 def refusal(status, message, **headers):
     return status, {"error": {"message": message}}, headers
+
+
+def tell_new_function(asked):
+    """A true reply about the last function that the diff adds, whatever the parser would say."""
+    names = re.findall(r"\+def (\w+)", asked.text)
+    return f"Add `{names[-1]}`\n\nAdds the function `{names[-1]}`." if names else "Fill the store"
 
 
 def exam_answers(mistakes=0):

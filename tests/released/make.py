@@ -18,9 +18,9 @@ from safetensors.torch import save_file
 
 from patchexplainer.model.adapters.manifest import Manifest, write_manifest
 from patchexplainer.model.choice import DEFAULT_MODEL
-from tests.app.endpoint import model_endpoint
 from tests.bot.processes import Process
 from tests.bot.world import World
+from tests.chat.server import chat_server
 from tests.released.scene import open_pulls
 from tests.repos import COMMAND, Repo
 from tests.standin import state
@@ -37,7 +37,7 @@ def write_database(out):
     """Apply a suggestion, then kill the worker in the middle of another pull request's job."""
     state._ids = itertools.count(1000)  # below those of the comments that tests will write
     asked = threading.Event()
-    with StandIn() as hub, model_endpoint() as endpoint:
+    with StandIn() as hub, chat_server() as endpoint:
         applied, waiting = open_pulls(hub, Repo("widgets"))
         home = Path("home").absolute()
         world, worker = World(hub, None, home=home), Process(hub, ".", "worker")
@@ -88,7 +88,7 @@ def write_models(out):
     write_small_start(Path("start"))
     run("train data -o adapter --adapter start --layers 1 --batch-size 4 --no-variety")
     run(f"adapters promote acme {run('adapters add acme adapter')}")
-    with model_endpoint() as endpoint:
+    with chat_server() as endpoint:
         model = "--endpoint {endpoint} --model {model}".format(**endpoint.settings)
         run(f"evaluate --repo gadgets --no-semantic --out evaluation {model}")
     for name in ("data", "evaluation", "home/adapters"):

@@ -216,11 +216,14 @@ async def test_the_real_writer_drops_what_a_push_took_back(world, project, endpo
     project.repo.commit("Add limits", {"limits.py": "RETRIES = 3\nTIMEOUT = 10\n"})
     change = {"limits.py": "RETRIES = 5\nTIMEOUT = 30\n"}
     pull = project.open("wip", [("Raise the retries and the timeout", change)])
+    both = "Raises `RETRIES` to 5.\n\nRaises `TIMEOUT` to 30."
+    endpoint.reply = f"Raise the retries and the timeout\n\n{both}"
     await world.say(pull, "/explain")
     await world.say(pull, "/explain apply")
     assert "timeout" in pull.title and "TIMEOUT" in pull.body
     project.repo.git("branch", "-f", pull.branch, "main")
     pull.push("Raise the retries to five", {"limits.py": "RETRIES = 5\nTIMEOUT = 10\n"})
+    endpoint.reply = "Raise the retries to five\n\nRaises `RETRIES` to 5."
     await world.event(pull, "synchronize")
     assert await world.say(pull, "/explain apply") == ["+1"]
     assert pull.title == "Raise the retries to five"

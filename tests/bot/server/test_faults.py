@@ -11,6 +11,7 @@ from patchexplainer.bot.store.database import Database
 from patchexplainer.bot.store.statistics import report
 from tests.bot.postgres import on_both
 from tests.bot.processes import Process, Server
+from tests.chat.server import tell_new_function
 from tests.repos import Repo
 
 WORDS = ["walnut", "quartz", "falcon", "tundra"]
@@ -110,6 +111,7 @@ def test_none_lost_none_duplicated_none_stale(hub, storage, endpoint, tmp_path):
         heads.append(repo.commit(f"Add the {word} helper\n\nCallers need {word} today.", files))
     projects = [hub.add(f"owner{number}/widgets", repo) for number in range(4)]
     pulls = [project.propose("wip", "topic") for project in projects for _ in range(25)]
+    endpoint.reply = tell_new_function
     storm = Storm(hub, dict(zip(heads, WORDS, strict=True)))
     settings = storage | endpoint.settings | {"takeover_seconds": 8, "recovery_seconds": 1}
 

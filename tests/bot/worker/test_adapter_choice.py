@@ -89,9 +89,7 @@ async def test_a_variant_behind_a_dead_endpoint_writes_what_it_writes_alone(tmp_
     model = ModelProcess(ModelChoice("any", endpoint=f"http://127.0.0.1:{free_port()}/v1"))
     task = asyncio.create_task(model.run())
     try:
-        shipped, served = [
-            await model.suggest(snapshot, adapter=each, convention=None) for each in (None, folder)
-        ]
+        shipped, served = [await model.suggest(snapshot, adapter=each) for each in (None, folder)]
     finally:
         task.cancel()
         await asyncio.wait([task])

@@ -18,10 +18,16 @@ from patchexplainer.model.records import Preferences, Snapshot, Words
 from tests.bot.postgres import free_port
 from tests.bot.processes import Server
 from tests.bot.world import review
+from tests.chat.server import tell_new_function
 from tests.repos import ROOT, Repo, run_cli
 
 PATIENCE = 90  # only ends a test that would hang
 COMMENTS = "".join(f"# note {number}\n" for number in range(10_000))
+
+
+@pytest.fixture(autouse=True)
+def _true_replies(endpoint):
+    endpoint.reply = tell_new_function
 
 
 @pytest.fixture
@@ -63,7 +69,7 @@ def test_a_change_that_is_stuck_in_the_parser_holds_up_no_other(
     source = f"def first():\n    limit = 1\n{COMMENTS}    return limit\n"
     slow = Repo(tmp_path / "slow")
     slow.commit("Start the project", {"notes.py": source})
-    edit = {"notes.py": source.replace("limit = 1", "limit = 2")}
+    edit = {"notes.py": source.replace("limit = 1", "limit = 2") + "\n\ndef second():\n    pass\n"}
     stuck = hub.add("slow/notes", slow).open("wip", [("Raise the limit to 2", edit)])
     with Server(hub, tmp_path / "app", **endpoint.settings) as server:
         hub.send(hub.event(wordless, "opened"))
@@ -76,11 +82,11 @@ def test_a_change_that_is_stuck_in_the_parser_holds_up_no_other(
             wait_until_read(hub, stuck)
             hub.send(hub.event(other, "opened"))
             server.wait_for(lambda: other.reviews, PATIENCE)
-            assert "Callers need walnuts today." in review(other) and not stuck.reviews
+            assert "Adds the function `walnut`." in review(other) and not stuck.reviews
         finally:
             parser.resume()
         server.wait_for(lambda: stuck.reviews)
-    assert "Raise the limit to 2" in review(stuck) and not server.records("job put off")
+    assert "`second`" in review(stuck) and not server.records("job put off")
 
 
 def test_a_change_on_a_hanging_server_holds_up_no_other(hub, other, wordless, held, tmp_path):
@@ -90,7 +96,7 @@ def test_a_change_on_a_hanging_server_holds_up_no_other(hub, other, wordless, he
         held.on_request = lambda: None
         hub.send(hub.event(other, "opened"))
         server.wait_for(lambda: other.reviews, PATIENCE)
-        assert "Callers need walnuts today." in review(other) and not wordless.reviews
+        assert "Adds the function `walnut`." in review(other) and not wordless.reviews
         held.release.set()
         server.wait_for(lambda: wordless.reviews)
     assert not server.records("job put off")
