@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import os
 import threading
 import time
 from contextlib import asynccontextmanager
@@ -124,18 +125,16 @@ def change(name, title=""):
 def running(endpoint, monkeypatch):
     """Starts the model process of `faulty_model.py`."""
     monkeypatch.setattr(model_client, "MODULE", "tests.bot.worker.faulty_model")
-    monkeypatch.setenv("PYTHONPATH", str(ROOT))
+    monkeypatch.setenv("PYTHONPATH", str(ROOT), prepend=os.pathsep)
 
     @asynccontextmanager
     async def start():
         model = model_client.ModelProcess(ModelChoice(**endpoint.settings))
-        task = asyncio.create_task(model.run())
-        try:
-            async with asyncio.timeout(4 * PATIENCE):
-                yield model
-        finally:
+        # In a group, so that a process that cannot start ends the test at once.
+        async with asyncio.timeout(4 * PATIENCE), asyncio.TaskGroup() as group:
+            task = group.create_task(model.run())
+            yield model
             task.cancel()
-            await asyncio.wait([task])
 
     return start
 
