@@ -7,7 +7,6 @@ from rapidfuzz.distance import Indel, LCSseq
 from patchexplainer.model.context.edits.code.parts import identity
 from patchexplainer.model.context.edits.code.pieces import Piece
 
-Pair = tuple[Piece, Piece]
 Gap = tuple[Sequence[Piece], Sequence[Piece]]
 
 ALIKE = 0.55
@@ -88,5 +87,12 @@ def _score(old: Piece, new: Piece) -> float:
         return 1 + alike
     if old.role in ("block", "arguments", "else", "returns", "try") or old.field == new.field != "":
         return 0.1 + alike
+    if old.role in ("choice", "arm") and _body(old) == _body(new):
+        return 0.1 + alike
     is_named = all(names) and old.role not in ("call", "choice", "arm")
     return alike if alike >= (_RENAMED if is_named else ALIKE) else 0
+
+
+def _body(branch: Piece) -> bytes:
+    arm = branch.children[0] if branch.role == "choice" else branch
+    return arm.children[-1].key

@@ -13,17 +13,20 @@ from patchexplainer.model.context.edits.code.sites import Site
 from patchexplainer.model.records import Action, Edit
 
 _MAX_UNQUOTED_ROWS = 8
+_ERROR_CHECK = b"err!=nil"
 
 
 def call(site: Site) -> Edit | None:
     """A statement that is a call. Where the function is called anyway, it is only a statement."""
     piece = site.lone
-    if piece is None or not piece.is_statement or site.is_elsewhere(piece):
+    if piece is None or not piece.is_statement or site.moves.has(piece):
         return None
     called = as_call(piece) or _checked_call(piece)
     if called is None or not (name := callee(called)) or site.has_in_other_version(f"{name}("):
         return None
-    text = quote(called if piece.role == "choice" else piece)
+    if site.has_in_other_version(name) and called.version.language.name == "ruby":
+        return None  # a call needs no brackets there
+    text = quote(piece if as_call(piece) else called)
     if not text and (len(piece.rows) > _MAX_UNQUOTED_ROWS or _holds_code(called)):
         return None
     return site.one_sided("call", text, name=name)
@@ -70,7 +73,8 @@ def argument(site: Site) -> Edit | None:
     difference = site.difference
     if site.action != "changed" and (name := _receiver(difference.new_parent)):
         text = quote(*difference.pieces)
-        if site.shows(text) and not (difference.old and _is_still_passed(site, name, text)):
+        is_kept = site.is_reordering or (difference.old and _is_still_passed(site, name))
+        if site.shows(text) and not is_kept:
             return site.one_sided("argument", text, name=name)
         return None
     if name := _receiver(difference.new_parent):
@@ -86,7 +90,7 @@ def argument(site: Site) -> Edit | None:
 
 def _receiver(holder: Piece) -> str:
     """The function that gets a list of arguments, or an object of options among them."""
-    if holder.kind in ("object", "hash") and holder.parent:
+    if holder.kind in ("object", "hash", "dictionary") and holder.parent:
         holder = holder.parent
     called = holder.parent
     if holder.role != "arguments" or called is None or called.role != "call":
@@ -95,17 +99,28 @@ def _receiver(holder: Piece) -> str:
     return name if called.twin and callee(called.twin) == name else ""
 
 
-def _is_still_passed(site: Site, name: str, text: str) -> bool:
-    return site.other_version().count(f"{name}(".encode()) > 1 and site.has_in_other_version(text)
+def _is_still_passed(site: Site, name: str) -> bool:
+    """Whether another call of the function passes what this one no longer does."""
+    keys = {piece.key for piece in site.difference.old}
+    holder = site.other_version()
+    if holder.key.count(name.encode()) < 2 or not any(key in holder.key for key in keys):
+        return False
+    calls = (piece for piece in holder.inward() if piece.role == "call" and callee(piece) == name)
+    lists = filter(None, (each.child("arguments") for each in calls))
+    return any(part.key in keys for given in lists for part in given.inward())
 
 
 def _checked_call(piece: Piece) -> Piece | None:
-    """The call in Go's `if err := call(); err != nil { return err }`."""
-    if piece.role != "choice" or len(piece.children) != 1:
-        return None
-    test = piece.children[0].children[0].children
-    bound = binding(test[0]) if len(test) == 2 and test[1].key == b"err!=nil" else None
-    return as_call(bound[1]) if bound else None
+    """In Go, a call that can fail and the `if err != nil` after it are one step."""
+    if piece.role == "choice" and len(piece.children) == 1 and piece.parent:
+        test = piece.children[0].children[0]
+        if test.key == _ERROR_CHECK:
+            earlier = [other for other in piece.parent.children if other.end <= piece.start]
+            piece = earlier[-1] if earlier and not earlier[-1].twin else piece
+        elif len(test.children) == 2 and test.children[1].key == _ERROR_CHECK:
+            piece = test.children[0]
+    bound = binding(piece) if piece.version.language.name == "go" else None
+    return as_call(bound[1]) if bound and bound[0].key.endswith(b"err") else None
 
 
 def _holds_code(called: Piece) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import dropwhile
 
 from tree_sitter import Node
 
@@ -9,6 +10,7 @@ from patchexplainer.model.context.edits.code.parts import MAX_QUOTE
 from patchexplainer.model.context.edits.code.pieces import is_comment
 from patchexplainer.model.context.edits.code.sites import Reading
 from patchexplainer.model.context.edits.code.texts import differing_words
+from patchexplainer.model.context.syntax.definitions import Definition, definitions_at
 from patchexplainer.model.context.syntax.trees import Version
 from patchexplainer.model.records import Action, Edit
 from patchexplainer.model.text.sentences import LONGEST_SENTENCE, sentences
@@ -28,6 +30,7 @@ _REMARKS = (
     "rubocop",
     "pylint",
 )
+_MAX_COMMENT_ROWS = 40
 _MIN_NOTE_WORDS = 3
 _MAX_DEPTH = 3  # from a word of a docstring up to its statement
 
@@ -66,16 +69,28 @@ def comment_above(version: Version, row: int) -> range:
     return rows if len(version.changes(rows)) == len(rows) else range(row, row)
 
 
+def comment_below(version: Version, row: int) -> range:
+    """The changed rows without code that directly follow a row."""
+    stop = row + 1
+    while version.changes(range(stop, stop + 1)) and not split_row(version, stop)[0]:
+        stop += 1
+    return range(row + 1, stop)
+
+
 def note_in(version: Version, rows: Sequence[int]) -> str:
     """The first sentence of the comment on the rows, if it is prose."""
-    found = sentences(" ".join(split_row(version, row)[1] for row in rows))
-    first = found[0] if found else ""
+    lines: list[str] = []
+    for line in dropwhile(lambda text: not text, (split_row(version, row)[1] for row in rows)):
+        if not line or line.startswith("@") or (lines and lines[-1].endswith(".")):
+            break
+        lines.append(line)
+    first = next(iter(sentences(" ".join(lines))), "")
     is_prose = len(first.split()) >= _MIN_NOTE_WORDS and not first.endswith((";", "{", "}"))
     is_remark = first.lower().startswith(_REMARKS)
     return first if is_prose and not is_remark and len(first) <= LONGEST_SENTENCE else ""
 
 
-def comment_edit(reading: Reading, old_rows: Sequence[int], new_rows: Sequence[int]) -> Edit:
+def comment_edit(reading: Reading, old_rows: Sequence[int], new_rows: Sequence[int]) -> Edit | None:
     """For the comments on some rows of one run. With the same words, only the layout differs."""
     parsed = reading.scope.parsed
     old, new = (
@@ -86,10 +101,22 @@ def comment_edit(reading: Reading, old_rows: Sequence[int], new_rows: Sequence[i
         return Edit("upkeep", "changed", reading.change.path, what="layout")
     action: Action = "changed" if old and new else "added" if new else "removed"
     version, rows = (parsed.new, new_rows) if new else (parsed.old, old_rows)
-    edit = reading.edit_at(version, range(rows[0], rows[-1] + 1), "comment", action)
+    edit = reading.edit_in(_subject(reading, version, rows[-1]), "comment", action)
     if action == "changed":
         before, after = differing_words(old, new)
-        return replace(edit, old=before, new=after)
+        action = action if bool(before) == bool(after) else "added" if after else "removed"
+        return replace(edit, action=action, old=before, new=after)
     text = " ".join(old or new)
+    if reading.was_written(text) if new else reading.is_written(text):
+        return None  # it has moved with its code
     text = text if len(text) <= MAX_QUOTE else ""
     return replace(edit, new=text, note=note_in(version, rows)) if new else replace(edit, old=text)
+
+
+def _subject(reading: Reading, version: Version, row: int) -> Definition | None:
+    """The definition that a comment stands on, or else the one that holds it."""
+    following = range(row, min(row + _MAX_COMMENT_ROWS, len(version.starts) - 1))
+    below = next((r for r in following if split_row(version, r)[0] or not version.line(r)), row)
+    found = definitions_at(version, [below]) if below > row else []
+    documented = [definition for definition in found if definition.rows.start == below]
+    return documented[0] if documented else reading.scope.at(version, row)

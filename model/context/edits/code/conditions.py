@@ -1,42 +1,48 @@
 """A condition that gains a term, loses one, or changes in another way."""
 
-from patchexplainer.model.context.edits.code.parts import MAX_QUOTE, quote, terms
+from patchexplainer.model.context.edits.code.parts import joined, only_in, quote, terms
 from patchexplainer.model.context.edits.code.pieces import Piece
 from patchexplainer.model.context.edits.code.sites import Site
 from patchexplainer.model.records import Edit
 
-_SPELLINGS = {"and": " && ", "or": " || "}
+_GAINS = {"and": "narrowed", "or": "widened"}
 
 
 def condition(site: Site) -> Edit | None:
+    """The test of an `if`, a loop or a conditional expression."""
     tests = (pair for pair in site.pairs() if pair[0].field == pair[1].field == "condition")
     old, new = next(tests, (None, None))
     if old is None or new is None or new.parent is None or "switch" in new.parent.kind:
         return None
-    before, after = quote(old), quote(new)
-    is_negated = new.parent.kind.startswith(("unless", "until"))
-    for operator, gain in (("and", "narrowed"), ("or", "widened")):
-        gained, lost = _only_in(new, old, operator), _only_in(old, new, operator)
-        term = _joined(gained or lost, operator)
-        if bool(gained) != bool(lost) and site.shows(term) and not is_negated:
-            if not (site.shows(before) and site.shows(after)):
-                before = after = ""
-            what = gain if gained else "dropped"
-            return site.edit(
-                "condition", "changed", what=what, old=before, new=after, condition=term
-            )
-    return site.two_sided("condition", before, after)
+    if new.parent.kind.startswith(("unless", "until")):
+        return site.two_sided("condition", quote(old), quote(new))
+    return _term(site, old, new) or site.two_sided("condition", quote(old), quote(new))
 
 
-def _only_in(this: Piece, other: Piece, operator: str) -> list[Piece]:
-    known = {term.key for term in terms(other, operator)}
-    return [term for term in terms(this, operator) if term.key not in known]
+def long_expression(site: Site) -> Edit | None:
+    """The terms that differ in an expression that is too long to quote."""
+    for old, new in site.pairs():
+        if edit := _term(site, old, new):
+            return edit
+        for operator in _GAINS:
+            before, after = terms(old, operator), terms(new, operator)
+            lost, gained = only_in(before, after), only_in(after, before)
+            forms = joined(lost, operator), joined(gained, operator)
+            if len(lost) < len(before) and all(forms):
+                return site.two_sided("statement", *forms, what="expression")
+    return None
 
 
-def _joined(found: list[Piece], operator: str) -> str:
-    if len(found) < 2:
-        return quote(*found)
-    is_python = found[0].version.language.name == "python"
-    texts = [f"({quote(t)})" if len(terms(t, "or")) > 1 else quote(t) for t in found]
-    text = (f" {operator} " if is_python else _SPELLINGS[operator]).join(texts)
-    return text if all(map(quote, found)) and len(text) <= MAX_QUOTE else ""
+def _term(site: Site, old: Piece, new: Piece) -> Edit | None:
+    for operator, gain in _GAINS.items():
+        before, after = terms(old, operator), terms(new, operator)
+        lost, gained = only_in(before, after), only_in(after, before)
+        if bool(gained) == bool(lost) or not site.shows(term := joined(gained or lost, operator)):
+            continue
+        if any(map(site.moves.has_part, gained or lost)):
+            return None
+        first, second = quote(old), quote(new)
+        first, second = (first, second) if site.shows(first) and site.shows(second) else ("", "")
+        what = gain if gained else "dropped"
+        return site.edit("condition", "changed", what=what, old=first, new=second, condition=term)
+    return None

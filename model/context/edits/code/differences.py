@@ -39,6 +39,18 @@ class Difference:
         return self.new_parent.role not in ("block", "choice")
 
     @property
+    def holds_others(self) -> bool:
+        """Whether the differences within its pieces are listed apart."""
+        return self.form in ("wrapped", "unwrapped", "reordered")
+
+    @property
+    def is_broken(self) -> bool:
+        """Whether the parser failed on it, so that its shape means little."""
+        parents = (self.old_parent, self.new_parent) if self.is_inline else ()
+        is_within = any(p.kind == "ERROR" for p in self.new_parent.outward())
+        return is_within or any(piece.is_broken for piece in (*self.old, *self.new, *parents))
+
+    @property
     def old_rows(self) -> range:
         return _rows(self.old)
 
@@ -83,13 +95,22 @@ def _of_pair(old: Piece, old_parent: Piece, new_parent: Piece) -> list[Differenc
         return whole
     found = differences(old, new)
     is_one_test = old.field == "condition" and all(each.is_inline for each in found)
-    return whole if is_one_test and len(found) > 1 else found
+    return whole if len(found) > 1 and (is_one_test or _is_reshuffled(old, new)) else found
+
+
+def _is_reshuffled(old: Piece, new: Piece) -> bool:
+    """Of a conditional expression with a new test, the branches are not the old ones edited."""
+    tests = old.child("condition"), new.child("condition")
+    is_expression = old.role == "" and old.kind.startswith(("ternary", "conditional"))
+    return is_expression and len({test and test.key for test in tests}) > 1
 
 
 def _spelling(piece: Piece) -> bytes:
     """Without the brackets around it, and whichever quotes a plain string has."""
     node = piece.node
     text = piece.version.data[node.start_byte : node.end_byte] if node else piece.source
+    if piece.is_token or piece.kind == "preproc_directive":
+        return piece.key
     if piece.kind in ("jsx_text", "preproc_arg"):
         return b" ".join(text.split())
     is_plain = piece.role == "string" and not any(mark in text for mark in b"$#\\")
@@ -130,8 +151,10 @@ def _is_one_run(old: Sequence[Piece], new: Sequence[Piece]) -> bool:
 
 
 def _in_place(old: Sequence[Piece], new: Sequence[Piece], parent: Piece) -> Iterator[Gap | Piece]:
-    """One piece in the place of one other is its twin, except among entries and cases."""
-    if len(old) == len(new) == 1 and parent.role != "collection" and old[0].role != "case":
+    """One piece in the place of one other is its twin, unless each has a key or a label."""
+    roles = {piece.role for piece in (*old, *new)}
+    is_keyed = roles == {"case"} or (roles == {"pair"} and parent.role == "collection")
+    if len(old) == len(new) == 1 and not is_keyed:
         old[0].twin, new[0].twin = new[0], old[0]
         yield old[0]
     else:

@@ -1,7 +1,8 @@
-"""A branch that comes or goes: an `if`, a case, a caught error, or one around old statements."""
+"""A branch that comes or goes: an `if`, a case, or an `if` around statements that were there."""
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import takewhile
 
 from patchexplainer.model.context.edits.code.parts import (
     MAX_QUOTE,
@@ -9,7 +10,7 @@ from patchexplainer.model.context.edits.code.parts import (
     binding,
     callee,
     quote,
-    terms,
+    spelled,
 )
 from patchexplainer.model.context.edits.code.pieces import Piece
 from patchexplainer.model.context.edits.code.roles import BRANCHES, EXITS
@@ -17,17 +18,15 @@ from patchexplainer.model.context.edits.code.sites import Site
 from patchexplainer.model.records import Action, Edit
 
 _MAX_STATEMENTS = 3  # in a branch that one outcome can stand for
-_ERROR_TYPES = ("catch_type", "exceptions", "type_list", "user_type")
+_LOOSE_OPERATORS = ("or", "||", "??", "?", "?:", "if", "=", ":=")
 
 
 def guard(site: Site) -> Edit | None:
     piece = site.lone
-    if piece is None or piece.role not in ("choice", "arm", "case", "catch"):
+    if piece is None or piece.role not in ("choice", "arm", "case"):
         return None
-    if piece.role == "catch":
-        return None if site.is_elsewhere(piece) else _catches(site, piece, site.action)
     arm = piece.children[0] if piece.role == "choice" else piece
-    if arm.role == "else" or site.is_elsewhere(arm.children[0]):
+    if arm.role == "else" or site.moves.is_reworded(site.difference, arm):
         return None
     if edit := _branch(site, arm, site.action):
         is_whole = len(piece.children) == 1 or piece is arm
@@ -36,7 +35,7 @@ def guard(site: Site) -> Edit | None:
 
 
 def wrapping(site: Site) -> Edit | None:
-    """Statements that were there now run under a condition or in a `try`, or no longer do."""
+    """Statements that were there now run under a condition, or no longer do."""
     difference = site.difference
     if difference.form not in ("wrapped", "unwrapped"):
         return None
@@ -44,12 +43,10 @@ def wrapping(site: Site) -> Edit | None:
     wrapper, held = difference.new[0], difference.old
     if action == "removed":
         wrapper, held = difference.old[0], difference.new
-    if wrapper.role == "try":
-        handlers = [child for child in wrapper.children if child.role == "catch"]
-        return _catches(site, handlers[0], action) if len(handlers) == 1 else None
     if wrapper.role != "choice" or len(wrapper.children) > 2:
         return None
-    arm = wrapper.children[0]
+    if site.moves.is_reworded(site.difference, arm := wrapper.children[0]):
+        return None
     if not any(statement.twin for statement in arm.children[1].children):
         edit = _branch(site, arm, action)
         return edit and _telling(edit, arm, whole=True)
@@ -69,11 +66,11 @@ def _branch(site: Site, arm: Piece, action: Action) -> Edit | None:
     condition = _condition(arm)
     if not site.shows(condition):
         return None
-    around = _conditions_around(arm)
+    what, form = _outcome(body)
+    around = _conditions_around(arm, what)
     if action == "removed" and around is not None:
         around = []  # what no longer happens does not happen under the outer conditions either
     whole = _joined([*around, *arms]) if around is not None and arm.role == "arm" else ""
-    what, form = _outcome(body)
     if what == "handles" or not site.shows(whole):
         what, whole = "handles", condition
         form = quote(*body) if len(body) == len(arms) == 1 and _is_plain(body) else ""
@@ -96,30 +93,29 @@ def _joined(arms: Sequence[Piece]) -> str:
         return texts[0]
     if not all(texts) or any(";" in text or text.startswith("#") for text in texts):
         return ""
-    loose = [len(terms(arm.children[0], "or")) > 1 and arm.kind != "unless" for arm in arms]
-    operator = " and " if arms[0].version.language.name == "python" else " && "
+    loose = [arm.kind != "unless" and _is_loose(arm.children[0]) for arm in arms]
     bracketed = (f"({t})" if is_loose else t for t, is_loose in zip(texts, loose, strict=True))
-    return text if len(text := operator.join(bracketed)) <= MAX_QUOTE else ""
+    return text if len(text := spelled("and", arms[0]).join(bracketed)) <= MAX_QUOTE else ""
 
 
-def _conditions_around(arm: Piece) -> list[Piece] | None:
+def _is_loose(test: Piece) -> bool:
+    """Whether its operator binds less tightly than `and`."""
+    return any(child.kind in _LOOSE_OPERATORS for child in test.children)
+
+
+def _conditions_around(arm: Piece, outcome: str) -> list[Piece] | None:
     """The arms around one, outermost first. None where more than their conditions decide."""
     found: list[Piece] = []
-    for piece in arm.outward():
-        if piece.role == "definition" or _is_named_closure(piece):
-            break
+    for piece in takewhile(lambda outer: not outer.is_definition, arm.outward()):
         is_later_arm = piece.role == "arm" and piece.parent and piece.parent.children[0] != piece
-        if is_later_arm or piece.role in ("else", "case", "catch", "try", "closure"):
+        # A Ruby block serves as a loop's body, and `return` in it leaves the method.
+        is_callback = piece.role == "closure" and piece.kind not in ("do_block", "block")
+        is_caught = outcome == "raises" and piece.child("catch")
+        if is_later_arm or is_callback or is_caught or piece.role in ("else", "case", "catch"):
             return None
         if piece.role == "arm" and piece is not arm:
             found.insert(0, piece)
     return found
-
-
-def _is_named_closure(piece: Piece) -> bool:
-    """In JavaScript, a function that is given a name is a definition."""
-    is_named = piece.parent is not None and piece.parent.role in ("assignment", "pair")
-    return is_named and piece.kind in ("arrow_function", "function_expression")
 
 
 def _is_plain(body: Sequence[Piece]) -> bool:
@@ -151,18 +147,6 @@ def _raised(statement: Piece) -> str:
         return ""
     name = callee(error) if error.role == "call" else ""
     return name if name.rpartition(".")[2][:1].isupper() else quote(error)
-
-
-def _catches(site: Site, handler: Piece, action: Action) -> Edit | None:
-    head = [part for part in handler.parts if part.role != "block"]
-    inner = [piece for part in head for piece in part.inward()]
-    typed = [piece for piece in inner if piece.kind in _ERROR_TYPES or piece.field == "type"]
-    if handler.kind == "except_clause" and head:
-        typed = [head[0].parts[0] if head[0].kind == "as_pattern" else head[0]]
-    error = quote(typed[0]) if typed and typed[0].kind != "type_annotation" else ""
-    if error and not site.shows(error):
-        return None
-    return site.edit("guard", action, what="catches", condition=error)
 
 
 def _telling(edit: Edit, arm: Piece, *, whole: bool) -> Edit:

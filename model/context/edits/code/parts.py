@@ -1,6 +1,6 @@
 """The parts of calls, assignments and conditions, and how code is quoted."""
 
-from collections.abc import Sequence
+from string import punctuation
 
 from patchexplainer.model.context.edits.code.pieces import Piece
 
@@ -10,6 +10,11 @@ _MAX_NAME = 40
 _PREFIXES = ("await", "await_expression", "try_expression", "defer_statement", "go_statement")
 _BINDERS = ("=", ":=", ":", "=>")
 _OPERATORS = {"&&": "and", "and": "and", "||": "or", "or": "or"}
+_SPACES = str.maketrans(dict.fromkeys(punctuation.replace("_", ""), " "))
+
+
+def words_in(text: str) -> list[str]:
+    return text.translate(_SPACES).split()
 
 
 def quote(*pieces: Piece) -> str:
@@ -19,7 +24,14 @@ def quote(*pieces: Piece) -> str:
     start, end = pieces[0].start, pieces[-1].end
     if len(pieces) == 1 and (node := pieces[0].node):
         start, end = node.start_byte, node.end_byte
-    return quote_between(pieces[0], start, end)
+    text = quote_between(pieces[0], start, end)
+    return "" if text and any(map(_needs_its_lines, pieces)) else text
+
+
+def _needs_its_lines(piece: Piece) -> bool:
+    """On one line, the statements of a block can run into each other."""
+    blocks = (inner for inner in piece.inward() if inner.role == "block")
+    return b"\n" in piece.source and any(len(block.children) > 1 for block in blocks)
 
 
 def quote_between(near: Piece, start: int, end: int) -> str:
@@ -30,9 +42,12 @@ def quote_between(near: Piece, start: int, end: int) -> str:
     for line in filter(None, (line.strip().removesuffix(" \\") for line in source.split("\n"))):
         if line[0] in ")]}":
             text = text.removesuffix(",")
-        is_tight = text.endswith(("(", "[")) or line.startswith((")", "]", ".", "?.", "->"))
+        continues = line.startswith((")", "]", ".", "?.", "->")) and not line.startswith("...")
+        is_tight = continues or text.endswith(("(", "["))
         text += line if is_tight or not text else f" {line}"
     text = text.rstrip(";, ")
+    if text.startswith("#") and near.version.language.name in ("c", "cpp"):
+        text = "#" + " ".join(text[1:].split())
     return text if len(text) <= MAX_QUOTE else ""
 
 
@@ -110,7 +125,11 @@ def identity(piece: Piece) -> bytes:
         given = piece.child("arguments")
         title = [part.key for part in given.parts[:1] if part.role == "string"] if given else []
         return b"".join([callee(piece).encode(), *title])
-    name = piece.child("name") if piece.role == "definition" else None
+    if piece.role != "definition":
+        return b""
+    name = piece.child("name", "declarator")
+    while name and (inner := name.child("declarator")):
+        name = inner
     return name.key if name else b""
 
 
@@ -126,5 +145,20 @@ def terms(piece: Piece, operator: str) -> list[Piece]:
     return found
 
 
-def line_count(pieces: Sequence[Piece]) -> int:
-    return pieces[-1].rows.stop - pieces[0].rows.start if pieces else 0
+def joined(found: list[Piece], operator: str) -> str:
+    """Terms with `and` or `or` between them, in the spelling of their language."""
+    if len(found) < 2:
+        return quote(*found)
+    texts = [f"({quote(t)})" if len(terms(t, "or")) > 1 else quote(t) for t in found]
+    text = spelled(operator, found[0]).join(texts)
+    return text if all(map(quote, found)) and len(text) <= MAX_QUOTE else ""
+
+
+def spelled(operator: str, near: Piece) -> str:
+    is_word = near.version.language.name == "python"
+    return f" {operator} " if is_word else " && " if operator == "and" else " || "
+
+
+def only_in(these: list[Piece], others: list[Piece]) -> list[Piece]:
+    known = {piece.key for piece in others}
+    return [piece for piece in these if piece.key not in known]

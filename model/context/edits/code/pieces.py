@@ -67,9 +67,24 @@ class Piece:
     def parts(self) -> "list[Piece]":
         return [child for child in self.children if not child.is_token]
 
+    @property
+    def is_broken(self) -> bool:
+        return self.node is not None and self.node.has_error
+
+    @property
+    def is_definition(self) -> bool:
+        """Also a JavaScript function that is given a name."""
+        is_named = self.parent is not None and self.parent.role in ("assignment", "pair")
+        is_value = self.kind in ("arrow_function", "function_expression")
+        return self.role == "definition" or (is_named and is_value)
+
     def child(self, *names: str) -> "Piece | None":
         """The first child that has one of the names for its field or role."""
         return next((c for c in self.children if c.field in names or c.role in names), None)
+
+    def holder(self) -> "Piece":
+        """The innermost definition around this piece, or else the file."""
+        return next(p for p in self.outward() if p.is_definition or p.parent is None)
 
     def outward(self) -> "Iterator[Piece]":
         piece: Piece | None = self
@@ -81,6 +96,7 @@ class Piece:
         """This piece and all within it, in the order of the source."""
         stack = [self]
         while stack:
+            self.version.budget.check()
             yield (piece := stack.pop())
             stack += reversed(piece.children)
 
@@ -143,6 +159,8 @@ def _shaped(piece: Piece, children: list[Piece]) -> list[Piece]:
         return [*children[:-1], *children[-1].children]
     if piece.role == "block":
         return _statements(children)
+    if piece.role == "arguments":
+        return [child for child in children if child.kind not in ("(", ")")]
     if piece.role == "choice":
         return _arms(piece, children)
     if piece.role == "case":

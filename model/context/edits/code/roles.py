@@ -33,7 +33,8 @@ _NODE_TYPES: dict[Role, str] = {
     "block": """module program source_file translation_unit compilation_unit block statement_block
         compound_statement statement_list statements constructor_body body_statement block_body
         then do colon_block class_body declaration_list field_declaration_list interface_body
-        enum_body_declarations switch_body switch_block match_block template_body""",
+        enum_body_declarations switch_body switch_block match_block template_body object_type
+        enum_variant_list enumerator_list""",
     "choice": """if_statement if_expression if unless if_modifier unless_modifier preproc_if
         preproc_ifdef""",
     "arm": "elif_clause else_if_clause elsif preproc_elif",

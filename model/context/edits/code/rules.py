@@ -11,6 +11,7 @@ from patchexplainer.model.context.edits.code import (
     calls,
     conditions,
     guards,
+    handlers,
     statements,
     texts,
     upkeep,
@@ -28,11 +29,15 @@ Rule = Callable[[Site], Edit | None]
 _RULES: tuple[Rule, ...] = (
     upkeep.imports,
     upkeep.types,
+    upkeep.order,
     statements.annotation,
     calls.call,
     guards.guard,
+    handlers.handler,
+    handlers.alternative,
     values.assignment,
     conditions.condition,
+    values.constant,
     calls.link,
     calls.function,
     values.direct_value,
@@ -41,17 +46,18 @@ _RULES: tuple[Rule, ...] = (
     values.entry,
     values.value,
     statements.statement,
+    conditions.long_expression,
 )
 _RULES_BY_FORM: dict[str, tuple[Rule, ...]] = {
-    "wrapped": (guards.wrapping,),
-    "unwrapped": (guards.wrapping,),
-    "reordered": (upkeep.imports, upkeep.order),
+    "wrapped": (guards.wrapping, handlers.handler),
+    "unwrapped": (guards.wrapping, handlers.handler),
+    "reordered": (upkeep.imports, upkeep.order, statements.moved),
 }
 _MAX_DIFFERENCES = 300  # in one file; a change with more is not told by its details
 
 
 def code_edits(file: Analysed) -> Iterator[Edit]:
-    if file.comparison is None or file.change.status in ("added", "deleted"):
+    if file.comparison is None:
         return
     scope = file.comparison.scope
     found = differences(root_of(scope.parsed.old), root_of(scope.parsed.new))
@@ -64,7 +70,7 @@ def _edit(site: Site) -> Edit | None:
     rules = _RULES_BY_FORM.get(site.difference.form, _RULES)
     if _is_in_header(site.difference):
         rules = (upkeep.types, statements.annotation)
-    elif any(piece.kind == "ERROR" for piece in site.difference.new_parent.outward()):
+    elif site.difference.is_broken or site.moves.is_extraction(site.difference):
         rules = (upkeep.imports,)
     return next(filter(None, (rule(site) for rule in rules)), None)
 
@@ -74,7 +80,7 @@ def _is_in_header(difference: Difference) -> bool:
     for piece in difference.new_parent.outward():
         if piece.role in ("block", "annotation") or piece.field in ("body", "value"):
             return False
-        if piece.role == "definition":
+        if piece.is_definition:
             return True
     return False
 
@@ -83,8 +89,9 @@ def _merged(edits: Iterable[Edit]) -> Iterator[Edit]:
     """The same edit in several places is one edit."""
     alike: dict[Edit, list[Edit]] = {}
     for edit in edits:
-        alike.setdefault(replace(edit, old_lines=(), new_lines=()), []).append(edit)
+        alike.setdefault(replace(edit, old_lines=(), new_lines=(), note=""), []).append(edit)
     for edit, places in alike.items():
         old = tuple(span for place in places for span in place.old_lines)
         new = tuple(span for place in places for span in place.new_lines)
-        yield replace(edit, old_lines=old, new_lines=new)
+        note = next((place.note for place in places if place.note), "")
+        yield replace(edit, old_lines=old, new_lines=new, note=note)

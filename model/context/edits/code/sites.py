@@ -1,11 +1,12 @@
 """A difference in its surroundings: all that a rule may ask about it."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from string import punctuation
 
 from patchexplainer.model.context.edits.code.differences import Difference
+from patchexplainer.model.context.edits.code.moves import Moves
+from patchexplainer.model.context.edits.code.parts import binding, quote, words_in
 from patchexplainer.model.context.edits.code.pieces import Piece, squeezed
 from patchexplainer.model.context.syntax.definitions import DATA, Definition
 from patchexplainer.model.context.syntax.scope import Scope
@@ -13,12 +14,14 @@ from patchexplainer.model.context.syntax.trees import Version, marked
 from patchexplainer.model.context.syntax.visibility import is_public
 from patchexplainer.model.records import Action, Edit, EditKind, FileChange
 
-_SPACES = str.maketrans(dict.fromkeys(punctuation.replace("_", ""), " "))
-_SEARCHED_BYTES = 50_000
+_OPENING_BYTES = 30
 
 
-def words_in(text: str) -> list[str]:
-    return text.translate(_SPACES).split()
+def _outermost_name(piece: Piece) -> str:
+    """Outside any definition, code belongs to the name that it is assigned to."""
+    bound = [found for outer in piece.outward() if outer.is_statement and (found := binding(outer))]
+    name = quote(bound[-1][0]) if bound else ""
+    return name if name.replace(".", "").isidentifier() else ""
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +31,7 @@ class Reading:
     change: FileChange
     scope: Scope
     differences: Sequence[Difference]
+    _public: dict[Definition, bool] = field(default_factory=dict)
 
     @cached_property
     def shown(self) -> frozenset[str]:
@@ -36,18 +40,20 @@ class Reading:
         return frozenset(words_in(" ".join(lines)))
 
     @cached_property
-    def gone(self) -> bytes:
-        found = (d.old for d in self.differences if d.form not in ("wrapped", "reordered"))
-        return b"\n".join(piece.key for pieces in found for piece in pieces)[:_SEARCHED_BYTES]
+    def moves(self) -> Moves:
+        return Moves(self.scope.parsed.new, self.differences)
 
     @cached_property
-    def come(self) -> bytes:
-        found = (d.new for d in self.differences if d.form not in ("unwrapped", "reordered"))
-        return b"\n".join(piece.key for pieces in found for piece in pieces)[:_SEARCHED_BYTES]
+    def _texts(self) -> tuple[bytes, bytes]:
+        old, new = (marked(self.change, mark).encode(errors="replace") for mark in "-+")
+        return squeezed(old), squeezed(new)
 
-    @cached_property
-    def removed_text(self) -> bytes:
-        return squeezed(marked(self.change, "-")[:_SEARCHED_BYTES].encode(errors="replace"))
+    def was_written(self, prose: str) -> bool:
+        """Whether removed lines have the start of a text, which has then only moved."""
+        return squeezed(prose.encode())[:_OPENING_BYTES] in self._texts[0]
+
+    def is_written(self, prose: str) -> bool:
+        return squeezed(prose.encode())[:_OPENING_BYTES] in self._texts[1]
 
     @cached_property
     def data(self) -> dict[tuple[Version, int], Definition]:
@@ -58,17 +64,25 @@ class Reading:
     def edit_at(self, version: Version, rows: range, kind: EditKind, action: Action) -> Edit:
         """An edit that names the definition around the rows."""
         changed = version.changes(rows)
-        holder = self.scope.at(version, changed[0]) if changed else None
+        return self.edit_in(self.scope.at(version, changed[0]) if changed else None, kind, action)
+
+    def edit_in(self, holder: Definition | None, kind: EditKind, action: Action) -> Edit:
         if holder is None:
             return Edit(kind, action, self.change.path)
         owner = ".".join((*holder.owners, holder.name))
-        return Edit(kind, action, self.change.path, owner=owner, public=is_public(holder))
+        if holder not in self._public:
+            self._public[holder] = is_public(holder)
+        return Edit(kind, action, self.change.path, owner=owner, public=self._public[holder])
 
 
 @dataclass(frozen=True, slots=True)
 class Site:
     difference: Difference
     reading: Reading
+
+    @property
+    def moves(self) -> Moves:
+        return self.reading.moves
 
     @property
     def action(self) -> Action:
@@ -83,6 +97,14 @@ class Site:
             return None
         return None if difference.old and difference.form == "rewritten" else difference.pieces[0]
 
+    @property
+    def is_reordering(self) -> bool:
+        """Whether what comes or goes in a list goes or comes at another place in the same one."""
+        difference = self.difference
+        other = difference.old_parent if difference.new else difference.new_parent
+        unmatched = {piece.key for piece in other.children if not piece.twin}
+        return any(piece.key in unmatched for piece in difference.pieces)
+
     def pairs(self) -> Iterator[tuple[Piece, Piece]]:
         """The old and new form of each piece around the difference, up to its statement."""
         difference = self.difference
@@ -93,21 +115,13 @@ class Site:
                 return
             yield new.twin, new
 
-    def is_elsewhere(self, piece: Piece) -> bool:
-        """Whether code that comes here goes in another place of the file, or the reverse."""
-        is_new = piece.version is self.reading.scope.parsed.new
-        return piece.key in (self.reading.gone if is_new else self.reading.come)
-
-    def other_version(self) -> bytes:
-        """The enclosing definition, without layout, on the side that lacks the pieces."""
+    def other_version(self) -> Piece:
+        """The enclosing definition, on the side that lacks the pieces."""
         difference = self.difference
-        parent = difference.old_parent if difference.new else difference.new_parent
-        holders = (piece for piece in parent.outward() if piece.role == "definition")
-        holder = next(holders, None) or [*parent.outward()][-1]
-        return holder.key if len(holder.key) <= _SEARCHED_BYTES else parent.key[:_SEARCHED_BYTES]
+        return (difference.old_parent if difference.new else difference.new_parent).holder()
 
     def has_in_other_version(self, text: str) -> bool:
-        return squeezed(text.encode()) in self.other_version()
+        return squeezed(text.encode()) in self.other_version().key
 
     def shows(self, text: str) -> bool:
         return bool(text) and self.reading.shown.issuperset(words_in(text))
@@ -128,6 +142,8 @@ class Site:
         if not version.changes(rows):
             version, rows = difference.old_parent.version, difference.old_rows
         edit = self.reading.edit_at(version, rows, kind, action)
+        if not edit.owner and not name.startswith(outer := _outermost_name(difference.new_parent)):
+            edit = replace(edit, owner=outer)
         return replace(edit, name=name, what=what, old=old, new=new, condition=condition)
 
     def one_sided(self, kind: EditKind, text: str, *, name: str = "", what: str = "") -> Edit:

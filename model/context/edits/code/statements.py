@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from patchexplainer.model.context.edits.code.parts import quote
-from patchexplainer.model.context.edits.code.pieces import Piece
+from patchexplainer.model.context.edits.code.differences import Difference
+from patchexplainer.model.context.edits.code.parts import as_call, binding, callee, quote, words_in
+from patchexplainer.model.context.edits.code.pieces import Piece, squeezed
 from patchexplainer.model.context.edits.code.roles import BRANCHES
-from patchexplainer.model.context.edits.code.sites import Site, words_in
+from patchexplainer.model.context.edits.code.sites import Site
 from patchexplainer.model.records import Edit
 
 _ENOUGH = 60  # characters; a quotation grows to this size, so that it can be understood
@@ -24,25 +25,69 @@ def annotation(site: Site) -> Edit | None:
     later = (p for p in piece.parent.children if p.start > piece.start and p.role != "annotation")
     item = next(later, None)
     name = item.child("name") if item and item.twin else None
-    return name and replace(edit, owner=".".join(filter(None, (edit.owner, quote(name)))))
+    return replace(edit, owner=f"{edit.owner}.{quote(name)}".lstrip(".")) if name else None
 
 
 def statement(site: Site) -> Edit | None:
     difference = site.difference
-    if not all(_fits_a_line(piece) for piece in (*difference.old, *difference.new)):
+    pieces = (*difference.old, *difference.new)
+    if not all(quote(piece) and piece.role != "definition" for piece in pieces):
+        return None
+    if site.action != "changed" and any(_lives_on(site, piece) for piece in pieces):
         return None
     if site.action != "changed" and not difference.is_inline:
-        piece = site.lone
-        if piece is None or site.is_elsewhere(piece) or not site.shows(text := quote(piece)):
-            return None
-        return site.one_sided("statement", text, what="statement") if len(words_in(text)) else None
+        text = quote(site.lone) if site.lone else ""
+        return site.one_sided("statement", text, what="statement") if words_in(text) else None
     old, new = _forms(site)
-    what = "expression" if difference.is_inline else "statement"
+    what = _noun(difference)
     if old and new:
         return site.two_sided("statement", old, new, what=what)
     if site.action != "changed" and len(words_in(old or new)) > 1 and site.shows(old or new):
         return site.one_sided("statement", old or new, what=what)
     return None
+
+
+def moved(site: Site) -> Edit | None:
+    """A statement that now runs before or after one that it used to follow or precede."""
+    old, new = site.difference.old[0], site.difference.new[0]
+    kept = [
+        p for p in site.difference.new_parent.children if p.twin and p.twin.parent is old.parent
+    ]
+    passed = [p for p in kept if p.twin and (p.start < new.start) != (p.twin.start < old.start)]
+    if not passed or new.role in ("arm", "case"):
+        return None
+    is_later = passed[0].start < new.start
+    text, other = quote(new), _opening(passed[-1] if is_later else passed[0])
+    if not site.shows(text) or not other:
+        return None
+    return site.edit(
+        "statement", "moved", name=other, what="after" if is_later else "before", new=text
+    )
+
+
+def _opening(piece: Piece) -> str:
+    """A short statement, or the function that a long one calls."""
+    call = as_call(piece)
+    return quote(piece) or (callee(call) if call else "")
+
+
+def _lives_on(site: Site, piece: Piece) -> bool:
+    """Whether the piece, or what it tests, calls or assigns, is on the other side in some form."""
+    if piece.role in ("choice", "arm", "else", "case", "catch"):
+        inner = (p for p in piece.inward() if p.is_statement or p.field in ("condition", "label"))
+        return any(map(site.moves.has, inner))
+    bound, call = binding(piece), as_call(piece)
+    if site.difference.old and call and squeezed(callee(call).encode()) + b"(" in site.moves.come:
+        return True
+    return site.moves.has(piece) or bool(bound and site.moves.has_part(bound[1]))
+
+
+def _noun(difference: Difference) -> str:
+    if any(p.role == "annotation" for p in (*difference.pieces, *difference.new_parent.outward())):
+        return "annotation"
+    if difference.new_parent.role == "collection":
+        return "entry"
+    return "expression" if difference.is_inline else "statement"
 
 
 def _forms(site: Site) -> tuple[str, str]:
@@ -54,7 +99,8 @@ def _forms(site: Site) -> tuple[str, str]:
         forms = quote(old), quote(new)
         if new.role in BRANCHES or not all(map(site.shows, forms)):
             break
-        if max(map(len, forms)) > _ENOUGH and all(len(words_in(form)) > 1 for form in best):
+        is_clear = all(len(words_in(form)) > 1 and form[0] not in "(<" for form in best)
+        if is_clear and max(map(len, forms)) > _ENOUGH:
             break
         best = forms
     is_bare = site.action == "changed" and not all(map(words_in, best))
@@ -64,10 +110,3 @@ def _forms(site: Site) -> tuple[str, str]:
 def _statements(pieces: Sequence[Piece]) -> str:
     texts = [quote(piece) for piece in pieces]
     return "; ".join(texts) if all(texts) and quote(*pieces) else ""
-
-
-def _fits_a_line(piece: Piece) -> bool:
-    """Without their line breaks, the statements of a block can run into each other."""
-    if not quote(piece) or piece.role == "definition":
-        return False
-    return all(len(inner.children) < 2 for inner in piece.inward() if inner.role == "block")

@@ -5,7 +5,7 @@ from os.path import commonprefix
 from patchexplainer.model.context.edits.code.parts import MAX_QUOTE
 from patchexplainer.model.context.edits.code.pieces import Piece
 from patchexplainer.model.context.edits.code.sites import Site
-from patchexplainer.model.records import Edit
+from patchexplainer.model.records import Action, Edit
 
 _MIN_WORDS = 3
 _WHOLE = 60  # characters up to which both texts are quoted whole
@@ -24,15 +24,24 @@ def text(site: Site) -> Edit | None:
         return None
     is_message = len(new.rows) < 4 and any(p.role == "arguments" for _, p in site.pairs())
     what = "message" if is_message else "text"
-    return site.two_sided("text", *differing_words(before, after), what=what)
+    old_words, new_words = differing_words(before, after)
+    if bool(old_words) == bool(new_words):
+        return site.two_sided("text", old_words, new_words, what=what)
+    action: Action = "added" if new_words else "removed"
+    return site.edit("text", action, what=what, old=old_words, new=new_words)
 
 
 def differing_words(old: list[str], new: list[str]) -> tuple[str, str]:
-    """Both texts if they are short, else the stretch that differs. Empty if that is too long."""
+    """Both texts if they are short, else the stretch that differs. Empty if that is too long.
+
+    One of the two is empty where a passage only comes or only goes.
+    """
     if max(len(" ".join(old)), len(" ".join(new))) > _WHOLE:
         start = len(commonprefix([old, new]))
         kept = len(commonprefix([old[start:][::-1], new[start:][::-1]]))
-        start, kept = max(start - _CONTEXT_WORDS, 0), max(kept - _CONTEXT_WORDS, 0)
+        is_passage = abs(len(old) - len(new)) >= _MIN_WORDS and start + kept in (len(old), len(new))
+        context = 0 if is_passage else _CONTEXT_WORDS
+        start, kept = max(start - context, 0), max(kept - context, 0)
         old, new = old[start : len(old) - kept], new[start : len(new) - kept]
     before, after = " ".join(old), " ".join(new)
     return (before, after) if max(len(before), len(after)) <= MAX_QUOTE else ("", "")

@@ -4,6 +4,7 @@ from patchexplainer.model.context.edits.code.pieces import Piece
 from patchexplainer.model.context.edits.code.sites import Site
 from patchexplainer.model.records import Edit
 
+_TYPES = ("class", "struct_", "interface", "type_", "trait", "impl")
 _ERASED_TYPES = ("type", "type_annotation", "type_arguments", "type_parameters")
 
 
@@ -32,11 +33,16 @@ def types(site: Site) -> Edit | None:
 
 
 def order(site: Site) -> Edit | None:
-    """The order of statements in a function matters, so this is only about definitions."""
+    """Of definitions and entries. The order of statements matters, so theirs is told."""
     difference = site.difference
-    if difference.form == "reordered" and difference.new[0].role in ("definition", "annotation"):
-        return Edit("upkeep", "changed", site.reading.change.path, what="order")
-    return None
+    if difference.form == "reordered":
+        holder = difference.new_parent.holder()
+        is_member = holder.role == "definition" and any(word in holder.kind for word in _TYPES)
+        is_order = is_member or difference.new[0].role in ("definition", "annotation")
+    else:
+        is_entry = difference.new_parent.role == "collection" and site.action != "changed"
+        is_order = is_entry and site.is_reordering
+    return site.edit("upkeep", "changed", what="order") if is_order else None
 
 
 def _declares_a_field(piece: Piece) -> bool:

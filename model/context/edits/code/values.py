@@ -2,25 +2,28 @@
 
 from dataclasses import replace
 
-from patchexplainer.model.context.edits.code.parts import binding, callee, quote
+from patchexplainer.model.context.edits.code.parts import binding, quote
 from patchexplainer.model.context.edits.code.pieces import Piece
 from patchexplainer.model.context.edits.code.sites import Site
 from patchexplainer.model.context.syntax.visibility import is_public
 from patchexplainer.model.records import Edit
 from patchexplainer.model.text.words import stems
 
+_MAX_UNQUOTED_ROWS = 3
 _MAX_WRAPPERS = 3  # between a list and its name, as in `NAMES = frozenset([...])`
 
 
 def assignment(site: Site) -> Edit | None:
-    """An assignment that comes or goes."""
+    """An assignment that comes or goes. Where the name is assigned anyway, it is a statement."""
     piece = site.lone
     if piece is None or piece.role == "pair" or not (bound := binding(piece)):
         return None
     name, value = quote(bound[0]), quote(bound[1])
-    if not name or not site.shows(value) or site.is_elsewhere(bound[1]) and len(value) > 8:
+    if not name or site.moves.has(piece) or site.moves.has_part(bound[1]):
         return None
-    if site.is_elsewhere(piece) or any(site.has_in_other_version(name + s) for s in ("=", ":=")):
+    if any(site.has_in_other_version(name + sign) for sign in ("=", ":=")):
+        return None
+    if not value and len(piece.rows) > _MAX_UNQUOTED_ROWS:
         return None
     return _as_declared(site, site.one_sided("value", value, name=name), bound[0])
 
@@ -54,13 +57,18 @@ def direct_value(site: Site) -> Edit | None:
     return None
 
 
+def constant(site: Site) -> Edit | None:
+    """`value` for a constant, where its name says more than that of any function within it."""
+    if any(new.role == "collection" for _, new in site.pairs()):
+        return None
+    edit = value(site)
+    return edit if edit and edit.what == "constant" else None
+
+
 def entry(site: Site) -> Edit | None:
     difference = site.difference
     holder = difference.new_parent
     if holder.role != "collection" or site.action == "changed":
-        return None
-    siblings = {p.key for p in (difference.old_parent if difference.new else holder).children}
-    if any(piece.key in siblings for piece in difference.pieces):
         return None
     text = quote(*difference.pieces) or _key(difference.pieces[0])
     if not site.shows(text):
@@ -88,10 +96,7 @@ def _name_of_collection(collection: Piece) -> str:
     for piece in list(collection.outward())[1 : _MAX_WRAPPERS + 2]:
         if bound := binding(piece):
             return _name(bound[0])
-        if piece.role in ("block", "collection", "closure"):
-            break
-        is_function = piece.role == "call" and len(callee(piece)) and piece.is_statement
-        if is_function:
+        if piece.is_statement or piece.role in ("collection", "closure"):
             break
     outer = collection.parent
     typed = outer.child("type", "name") if outer and outer.role == "" else None
@@ -99,19 +104,20 @@ def _name_of_collection(collection: Piece) -> str:
 
 
 def _as_declared(site: Site, edit: Edit, target: Piece) -> Edit:
-    """With the noun and the reach of the name that is assigned."""
-    if target.parent and target.parent.parent and target.parent.parent.role == "collection":
-        return replace(edit, what="field")
-    declared = site.reading.data.get((target.version, target.rows.start))
+    """With the noun of the name that is assigned, and whether callers depend on it."""
+    statement = next(piece for piece in target.outward() if piece.is_statement or not piece.parent)
+    outer = (binding(statement) or (target,))[0]
+    declared = site.reading.data.get((target.version, outer.rows.start))
+    is_field = any(piece.role == "collection" for piece in list(target.outward())[1:3])
     if declared is None or declared.name not in edit.name:
-        return replace(edit, what="variable")
+        return replace(edit, what="field" if is_field else "variable")
     is_constant = declared.what in ("constant", "macro", "member")
+    what = "field" if is_field else "constant" if is_constant else "variable"
     public = is_public(declared)
-    is_default = edit.action == "changed" and "default" in stems(edit.name)
-    what = "constant" if is_constant else "variable"
+    is_default = edit.action == "changed" and "default" in stems(declared.name)
     return replace(edit, what=what, public=public, breaking=public and is_default)
 
 
 def _is_in_closure(piece: Piece) -> bool:
     holder = next((p for p in piece.outward() if p.role in ("closure", "definition")), None)
-    return holder is not None and holder.role == "closure"
+    return holder is not None and not holder.is_definition
