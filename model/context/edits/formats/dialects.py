@@ -1,6 +1,7 @@
 """What the keys of well-known YAML and JSON files mean."""
 
 from dataclasses import replace
+from functools import cached_property
 from posixpath import basename, splitext
 
 from patchexplainer.model.context.edits.formats.defaults import changes_default
@@ -145,7 +146,7 @@ class HelmValues(Dialect):
         if old and new and edit.action == "changed":
             breaks = changes_default(edit.name, old, new)
         else:
-            breaks = old is not None and not self._is_still_shown(old.key)
+            breaks = old is not None and old.key not in self._commented_out
         return replace(edit, what=self.what, public=public, breaking=public and breaks)
 
     def is_offered(self, text: Text, parents: Trail, entry: Entry) -> bool:
@@ -156,10 +157,11 @@ class HelmValues(Dialect):
         is_data = any(not each.key or each.key.lower().endswith(_FREE_FORM) for each in holders)
         return not is_data and not any(_is_documented(self.new, each) for each in holders)
 
-    def _is_still_shown(self, key: str) -> bool:
+    @cached_property
+    def _commented_out(self) -> set[str]:
         """A value that is commented out is optional now, and not gone."""
         comments = (self.new.comment([n]) for n in self.new.changed if self.new.is_comment(n))
-        return any(comment.startswith(f"{key}:") for comment in comments)
+        return {comment.partition(":")[0] for comment in comments}
 
 
 def _is_documented(text: Text, entry: Entry) -> bool:

@@ -229,10 +229,14 @@ def _worded(edit: Edit, before: str, after: str) -> Edit:
     action: Action = action_of(before, after)
     if edit.what == "text" and " " not in before + after and action == "changed":
         (label, _, was), (same, _, now) = before.partition("]("), after.partition("](")
-        if was and now and label == same and was.partition(")")[2] == now.partition(")")[2]:
+        if was and label and label != same and was.replace(label, same) == now:
+            before, after = label, same  # a badge, whose address repeats its words
+        elif was and now and label == same and was.partition(")")[2] == now.partition(")")[2]:
             before, after = was.partition(")")[0], now.partition(")")[0]
             edit = replace(edit, what="link")
         elif all(form.startswith(("http://", "https://")) for form in (before, after)):
             edit = replace(edit, what="link")
     fits = short(before) == before and short(after) == after
-    return replace(edit, action=action, old=before * fits, new=after * fits)
+    is_prose = action == "added" and edit.what == "text" and after[:1].isupper()
+    note = first_sentence(plain(after[:1_000])) if is_prose and not fits else ""
+    return replace(edit, action=action, old=before * fits, new=after * fits, note=note)

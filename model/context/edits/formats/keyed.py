@@ -4,13 +4,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby, islice
 
-from rapidfuzz.distance import LCSseq
-
 from patchexplainer.model.context.edits.formats.leftovers import with_leftovers
+from patchexplainer.model.context.edits.formats.passages import MAX_LINES, passage
 from patchexplainer.model.context.edits.formats.texts import (
     Text,
     action_of,
-    differing,
     first_sentence,
     is_shipped,
     quoted_change,
@@ -22,7 +20,7 @@ from patchexplainer.model.context.edits.lines import spans
 from patchexplainer.model.context.syntax.budget import Budget
 from patchexplainer.model.records import Edit, EditKind, FileChange, Span
 
-MAX_TOP_LEVEL = 12  # edits of a file that is wholly new or deleted
+MAX_THINGS, MAX_KEYS = 12, 5  # told of a file that is wholly new or deleted
 _SCRIPTS = ("run", "script", "shell", "command", "cmd", "ansible.builtin.shell")
 _CHART_CHANGELOG = "artifacthub.io/changes"
 
@@ -43,6 +41,7 @@ class Dialect:
     """Plain settings. A subclass names the things of its format, and says what breaks users."""
 
     between = ": "  # a key and its value
+    spaces_matter = True  # inside a value of several lines
     complete = True  # the tree holds all that the file means
 
     def __init__(self, file: FileChange, old: Text, new: Text) -> None:
@@ -53,12 +52,16 @@ class Dialect:
         """What the last entry of the trail is, if more than a setting."""
         return None
 
+    def is_notable(self, entry: Entry) -> bool:
+        """Whether a top-level key says something of a new file that defines nothing."""
+        return bool(entry.key)
+
     def refined(self, edit: Edit, difference: Difference) -> Edit:
         return edit
 
     def edits(self, old: Entry, new: Entry, budget: Budget) -> list[Edit]:
         if self.file.status in ("added", "deleted"):
-            found = [*islice(self._top_level(old, new), MAX_TOP_LEVEL)]
+            found = [*islice(self._top_level(old, new), MAX_THINGS)]
             return [replace(edit, breaking=False) for each in found for edit in self._told(each)]
         edits: list[Edit] = []
         for guards, group in groupby(differences(old, new, budget), key=_changed_guards):
@@ -76,7 +79,7 @@ class Dialect:
         top: list[tuple[Entry, ...]] = [(root, child) for child in root.children]
         inner = [(*trail, child) for trail in top for child in trail[-1].children]
         things = [*filter(self.thing, top)] or [*filter(self.thing, inner)]
-        for *parents, entry in things or top:
+        for *parents, entry in things or [trail for trail in top if self.is_notable(trail[-1])][:MAX_KEYS]:
             sides = (None, entry) if is_new else (entry, None)
             yield Difference("added" if is_new else "removed", tuple(parents), *sides)
 
@@ -112,8 +115,13 @@ class Dialect:
             edit = replace(edit, public=thing.public and self.is_shipped)
             value = spelled(entry.get("default") if entry.children else entry, self.between)
         elif not entry.key:
-            name = self.place(difference.trail[:-1])[1]
+            owner, name = self.place(difference.parents)
+            is_output = entry.shape == "scalar" and difference.parents[-1].shape != "list"
             edit = replace(edit, kind="entry", name=name, what="")
+            if is_output:
+                edit = replace(edit, kind="statement", name=name, what="line")
+            elif len(difference.parents) > 1 and self.thing(difference.parents):
+                edit = replace(edit, owner=owner.name if owner else "")
             value = short(entry.label) or value
         # A comment above the first key of a list item, or of a line, is about more than that key.
         has_own_line = entry.first != difference.parents[-1].first or len(difference.parents) == 1
@@ -121,13 +129,13 @@ class Dialect:
         guards = [guard for guard in entry.guards if guard.lines[0] in text.changed]
         claimed = (lines, *spans(number for guard in guards for number in guard.lines))
         note = first_sentence(entry.text("description"))
-        tests = [guard.condition for guard in guards if guard.keyword in ("if", "with")]
+        is_test = len(guards) == 1 and guards[0].keyword in ("if", "with")
         return replace(
             edit,
             action=action_of(difference.old, difference.new),
             old=value if difference.old else "",
             new=value if difference.new else "",
-            condition=short(tests[0]) if tests else "",
+            condition=short(guards[0].condition) if is_test else "",
             note=note or (text.note(entry.first) if has_own_line else ""),
             old_lines=claimed if difference.old else (),
             new_lines=claimed if difference.new else (),
@@ -148,41 +156,19 @@ class Dialect:
             edit = replace(edit, kind=thing.kind, action="renamed", name=thing.name)
             owner = holder.name if holder else ""
             yield replace(edit, what=thing.what, owner=owner, old=unquoted(old.value))
-        elif thing and new.key == "description" and thing.public and old.value and new.value:
+        elif thing and new.key == "description" and old.value and new.value:
             action, before, after = quoted_change(unquoted(old.value), unquoted(new.value))
             yield Edit("comment", action, edit.path, owner=edit.owner, old=before, new=after,
                        old_lines=edit.old_lines, new_lines=edit.new_lines)  # fmt: skip
         elif _is_passage(old, new) and new.key != _CHART_CHANGELOG:
-            yield from self._passage(edit, old, new)
+            is_script = new.key in _SCRIPTS
+            edit = replace(edit, what="command" if is_script else "line")
+            edit = replace(edit, name="" if is_script and edit.owner else edit.name)
+            yield from passage(edit, self.old, self.new, spaces_matter=self.spaces_matter)
         else:
             before, after = spelled(old, self.between), spelled(new, self.between)
             is_clear = before and after and before != after
             yield replace(edit, old=before if is_clear else "", new=after if is_clear else "")
-
-    def _passage(self, edit: Edit, old: Entry, new: Entry) -> Iterator[Edit]:
-        """The lines that differ in a script, an embedded file or a long expression."""
-        before, after = (
-            [text.line(number).strip() for number in range(entry.first, entry.last + 1)]
-            for text, entry in ((self.old, old), (self.new, new))
-        )
-        is_script = new.key in _SCRIPTS
-        edit = replace(edit, kind="statement", what="command" if is_script else "line")
-        edit = replace(edit, name="" if is_script and edit.owner else edit.name)
-        steps = LCSseq.opcodes(before, after)
-        runs = [[*run] for same, run in groupby(steps, lambda s: s.tag == "equal") if not same]
-        for run in runs:
-            gone = range(run[0].src_start, run[-1].src_end)
-            come = range(run[0].dest_start, run[-1].dest_end)
-            sides = before[gone.start : gone.stop], after[come.start : come.stop]
-            if all(line.startswith("#") or not line for side in sides for line in side):
-                continue
-            was, now = ("\n".join(side).strip() for side in sides)
-            if was.split() != now.split():
-                yield replace(
-                    statement(edit, was, now),
-                    old_lines=spans(old.first + place for place in gone),
-                    new_lines=spans(new.first + place for place in come),
-                )
 
     def _guarded(self, group: list[Difference]) -> Edit:
         """Entries that were there already, under other conditions."""
@@ -203,22 +189,14 @@ class Dialect:
         )
         if max(len(gone), len(come)) != 1 or {g.keyword for g in gone + come} - {"if", "with"}:
             return edit
-        name = name if len(group) == 1 else ""
+        name = name if len(group) == 1 and "{{" not in name else ""
         if gone and come:
             before, after = short(gone[0].condition), short(come[0].condition)
             forms = (before, after) if before and after and before != after else ("", "")
-            return replace(edit, kind="condition", name=name, old=forms[0], new=forms[1])
+            return replace(edit, kind="condition", old=forms[0], new=forms[1])
         condition = short((gone or come)[0].condition)
-        return replace(edit, kind="guard", what="runs", name=name, condition=condition)
-
-
-def statement(edit: Edit, old: str, new: str) -> Edit:
-    """A changed statement is quoted whole if it is short, and else by the words that differ."""
-    forms = short(old), short(new)
-    if old and new and not all(forms):
-        was, now = differing(old, new)
-        forms = (short(was), short(now)) if short(was) and short(now) else ("", "")
-    return replace(edit, kind="statement", action=action_of(old, new), old=forms[0], new=forms[1])
+        edit = replace(edit, kind="guard", what="runs", condition=condition)
+        return replace(edit, old=name if gone else "", new=name if come else "")
 
 
 def key_path(trail: Trail) -> str:
@@ -246,4 +224,5 @@ def _span(entry: Entry) -> tuple[Span, ...]:
 
 def _is_passage(old: Entry, new: Entry) -> bool:
     is_long = not (short(old.value) and short(new.value)) or new.key in _SCRIPTS
-    return is_long and all(each.shape == "scalar" and each.last > each.first for each in (old, new))
+    sizes = [each.last - each.first if each.shape == "scalar" else 0 for each in (old, new)]
+    return is_long and min(sizes) > 0 and max(sizes) < MAX_LINES

@@ -13,10 +13,16 @@ Reader = Callable[[FileChange, Budget], Iterable[Edit]]
 
 # Each module of this folder that has a `read`, with the lower-case names of its files.
 _FORMATS: dict[str, str] = {
-    "settings": "*.yaml *.yml *.json *.jsonc *.yaml.j2 *.yml.j2 *.yaml.tpl *.yaml.gotmpl _*.tpl",
+    "settings": "*.yaml *.yml *.json *.jsonc *.yaml.j2 *.yml.j2 *.yaml.tpl *.yaml.gotmpl _*.tpl "
+    ".yamllint .ansible-lint .clang-format .clang-tidy",
     "toml": "*.toml",
     "terraform": "*.tf *.tfvars *.hcl",
     "documents": "*.md *.markdown *.mdx *.rst",
+    "sql": "*.sql",
+    "shell": "*.sh *.bash",
+    "dockerfile": "dockerfile dockerfile.* dockerfile-* *.dockerfile containerfile",
+    "make": "makefile gnumakefile *.mk",
+    "cmake": "cmakelists.txt *.cmake",
 }
 
 

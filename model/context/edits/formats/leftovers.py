@@ -18,13 +18,17 @@ def with_leftovers(
     come, new_spans = _unclaimed(new, [edit.new_lines for edit in edits])
     for edit, before, after in zip(edits, old_spans, new_spans, strict=True):
         yield replace(edit, old_lines=before, new_lines=after)
+    moved = {old.line(n).strip() for n in gone} & {new.line(n).strip() for n in come}
     laid_out: tuple[list[int], list[int]] = ([], [])
     for run in (run for hunk in file.hunks for run in runs_of(hunk)):
         removed = [row + 1 for row in run.old if row + 1 in gone]
         added = [row + 1 for row in run.new if row + 1 in come]
-        (was_said, old_code), (is_said, new_code) = _split(old, removed), _split(new, added)
+        (was_said, old_code), (is_said, new_code) = (
+            _split(old, removed, moved),
+            _split(new, added, moved),
+        )
         is_same = _bare(old_code.values()) == _bare(new_code.values())
-        if was_said.values() and _words(was_said) == _words(is_said):
+        if _words(was_said) == _words(is_said):
             was_said = is_said = {}
         if (was_said or is_said) and (complete or is_same or not (old_code or new_code)):
             action, before_words, after_words = quoted_change(_words(was_said), _words(is_said))
@@ -75,18 +79,21 @@ def _unclaimed(
     return left, [(*claimed, *slid.get(place, ())) for place, claimed in enumerate(claims)]
 
 
-def _split(text: Text, numbers: list[int]) -> tuple[dict[int, str], dict[int, str]]:
-    """The comment and the code of each line that has one."""
+def _split(
+    text: Text, numbers: list[int], moved: set[str]
+) -> tuple[dict[int, str], dict[int, str]]:
+    """The comment and the code of each line. A comment that has only moved is left out."""
     comments, code = {}, {}
     for number in numbers:
-        if text.is_comment(number):
-            comments[number] = text.comment([number])
-            continue
         line = text.line(number)
+        if text.is_comment(number):
+            if line.strip() not in moved:
+                comments[number] = text.comment([number])
+            continue
         start, mark, remark = line.partition(f" {text.comment_marks[0]} ")
         is_quoted = start.count('"') % 2 or start.count("'") % 2
         code[number] = line if is_quoted else start
-        if mark and not is_quoted:
+        if mark and not is_quoted and line.strip() not in moved:
             comments[number] = remark
     return comments, code
 

@@ -18,7 +18,8 @@ def read(file: FileChange, budget: Budget) -> list[Edit]:
     if is_json:
         return _edits(file, old, new, json_documents, budget)
     has_actions = any(mark in text.whole for text in (old, new) for mark in ("{{", "{%"))
-    if not (has_actions and "templates" in file.path.split("/")):
+    is_template = "templates" in file.path.split("/") or file.path.endswith((".j2", "tpl", "tmpl"))
+    if not (has_actions and is_template):
         try:
             return _edits(file, old, new, yaml_documents, budget)
         except ValueError:
@@ -37,7 +38,7 @@ def _edits(
     sides = [documents(text.whole, budget) for text in (old, new)]
     is_single = all(
         len(side) <= 1
-        and all(each.children and not _kind(each) and not each.guards for each in side)
+        and all(each.children and not (_kind(each) or each.guards or each.noun) for each in side)
         for side in sides
     )
     before, after = (side[0] if is_single and side else _stream(side) for side in sides)
@@ -48,7 +49,9 @@ def _edits(
 
 def _stream(documents: list[Entry]) -> Entry:
     named = [
-        each._replace(key=kind, noun="Kubernetes resource") if (kind := _kind(each)) else each
+        each._replace(key=kind, noun="Kubernetes resource")
+        if not each.noun and (kind := _kind(each))
+        else each
         for each in documents
     ]
     return branch("", 0, 0, "map", named)

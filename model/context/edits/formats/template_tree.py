@@ -25,14 +25,21 @@ class _Node:
     last: int
     guards: tuple[Guard, ...]
     is_item: bool = False
+    definition: Guard | None = None  # the `define` that a document is the body of
     children: list["_Node"] = field(default_factory=list)
 
 
 def template_documents(text: str, budget: Budget) -> list[Entry]:
     documents = [_Node(-1, "", "", 1, 1, ())]
     stack = documents[:]
+    defined = None
     for first, last, line, guards in _content(text, budget):
-        top = stack[-1]
+        definition = guards[0] if guards and guards[0].keyword == "define" else None
+        if definition is not defined:
+            defined = definition
+            stack = [_Node(-1, "", "", first, last, (), definition=definition)]
+            documents += stack
+        top, guards = stack[-1], guards[bool(definition) :]
         if line.startswith("---"):
             stack = [_Node(-1, "", "", first, last, ())]
             documents += stack
@@ -52,6 +59,10 @@ def template_documents(text: str, budget: Budget) -> list[Entry]:
 
 def _document(node: _Node, lines: list[str]) -> Entry:
     """A condition around all of a document's keys is the document's own."""
+    if node.definition:
+        name, held = unquoted(node.definition.condition), node.definition.lines
+        entry = _entry(node, (), lines)
+        return entry._replace(key=name, noun="named template", first=held[0], last=held[-1])
     keys = [child for child in node.children if child.key] or node.children
     shared = zip(keys[0].guards, keys[-1].guards, strict=False)
     node.guards = tuple(one for one, other in shared if one is other)

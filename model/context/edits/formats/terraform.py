@@ -98,6 +98,7 @@ _WRAPPERS = ("expression", "collection_value", "function_call", "function_argume
 
 class _Terraform(Dialect):
     between = " = "
+    spaces_matter = False
 
     def thing(self, trail: Trail) -> Thing | None:
         entry = trail[-1]

@@ -136,6 +136,8 @@ def differences(
 def _displaced(matched: dict[int, int]) -> set[int]:
     places = sorted(matched)
     order = [matched[place] for place in places]
+    if len(order) > MAX_PAIRS:
+        return {place for place, a, b in zip(places, order, sorted(order), strict=True) if a != b}
     moves = LCSseq.editops(order, sorted(order))
     return {places[move.src_pos] for move in moves if move.tag == "delete"}
 
@@ -207,4 +209,6 @@ def _likeness(old: Entry, new: Entry) -> float:
         alike = Indel.normalized_similarity(old.label, new.label)
         return alike * (before == after and bool(before))
     shared = 2 * len(before & after) / (len(before) + len(after) or 1)
-    return max(shared, 0.61 * bool(old.label and old.label == new.label))
+    names = Indel.normalized_similarity(old.label[:200], new.label[:200]) if old.label else 0
+    is_retitled = names > 0.9 and shared > 0.2 and len(old.label) > 30
+    return max(shared, 0.61 * (names == 1 or is_retitled))
