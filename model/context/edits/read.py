@@ -9,6 +9,7 @@ from patchexplainer.model.context.edits.declared.files import file_edits, file_n
 from patchexplainer.model.context.edits.declared.rules import Declarations
 from patchexplainer.model.context.edits.fallback import fallback_edits, foreign_edits
 from patchexplainer.model.context.edits.formats.known import reader_of
+from patchexplainer.model.context.edits.formats.moves import with_moves
 from patchexplainer.model.context.edits.lines import account_for
 from patchexplainer.model.context.edits.replacements import Replacements
 from patchexplainer.model.context.facts.definitions import Matched
@@ -39,7 +40,7 @@ def read_edits(
         room = min(MAX_FILE_EDITS, MAX_EDITS - len(edits))
         found = _edits(file, declarations, replacements, budget, in_detail=room > 1)
         edits += account_for(file.change, found, room)
-    return edits
+    return with_moves(edits, (file.change for file in files))
 
 
 def _edits(

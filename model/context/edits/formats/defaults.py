@@ -3,18 +3,20 @@
 from patchexplainer.model.context.edits.formats.texts import unquoted
 from patchexplainer.model.context.edits.formats.tree import Entry
 
-_RELEASE_KEYS = ("version", "versions", "tag", "digest", "sha", "sha256", "checksum", "image")
+_RELEASE_KEYS = tuple(
+    "version versions tag digest sha sha256 checksum image repository registry".split()
+)
 _NOTHING = ("", "~", "null")
 
 
 def changes_default(name: str, old: Entry | None, new: Entry | None) -> bool:
-    """Not for a new release of something, nor for another way to write the same value."""
+    """Not for a new release of something, nor for a default where there was none."""
     if old is None or new is None or name.lower().endswith(_RELEASE_KEYS):
         return False
     if old.children or new.children or "\n" in old.value + new.value:
         return False
     before, after = unquoted(old.value), unquoted(new.value)
-    if before.lower() == after.lower() or (before in _NOTHING and after in _NOTHING):
+    if before.lower() == after.lower() or before in _NOTHING:
         return False
     is_computed = "{{" in before + after
     return not is_computed and not (_has_release(before) and _has_release(after))

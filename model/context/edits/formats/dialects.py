@@ -13,7 +13,9 @@ from patchexplainer.model.records import Edit
 
 _TASK_LISTS = ("tasks", "pre_tasks", "post_tasks", "handlers", "block", "rescue", "always")
 # Their keys are data that the chart passes on, so it still takes one that is gone from here.
-_FREE_FORM = ("annotations", "labels", "resources", "securitycontext", "config", "selector", "env")
+_FREE_FORM = tuple(
+    "annotations labels resources securitycontext config cm params selector env probe .ini".split()
+)
 
 
 def dialect_of(path: str, root: Entry) -> type[Dialect]:
@@ -146,22 +148,25 @@ class HelmValues(Dialect):
         if old and new and edit.action == "changed":
             breaks = changes_default(edit.name, old, new)
         else:
-            breaks = old is not None and old.key not in self._commented_out
+            is_data = "." in entry.key or _is_data(difference.parents)
+            breaks = old is not None and old.key not in self._commented_out and not is_data
         return replace(edit, what=self.what, public=public, breaking=public and breaks)
 
     def is_offered(self, text: Text, parents: Trail, entry: Entry) -> bool:
         """Whether the key is one of the chart's own, and not a part of another's default."""
         if _is_documented(text, entry):
             return True
-        holders = parents[1:]
-        is_data = any(not each.key or each.key.lower().endswith(_FREE_FORM) for each in holders)
-        return not is_data and not any(_is_documented(self.new, each) for each in holders)
+        return not (_is_data(parents) or any(_is_documented(self.new, each) for each in parents[1:]))
 
     @cached_property
     def _commented_out(self) -> set[str]:
         """A value that is commented out is optional now, and not gone."""
         comments = (self.new.comment([n]) for n in self.new.changed if self.new.is_comment(n))
         return {comment.partition(":")[0] for comment in comments}
+
+
+def _is_data(parents: Trail) -> bool:
+    return any(not each.key or each.key.lower().endswith(_FREE_FORM) for each in parents[1:])
 
 
 def _is_documented(text: Text, entry: Entry) -> bool:

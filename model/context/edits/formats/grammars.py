@@ -1,7 +1,6 @@
 """Parses a format with its tree-sitter grammar, within the budget."""
 
 from bisect import bisect_right
-from collections.abc import Iterator
 from functools import cache
 from importlib import import_module
 from itertools import accumulate
@@ -50,15 +49,3 @@ class Syntax:
     def parts(self, node: Node, *skipped: str) -> list[Node]:
         self._budget.check()
         return [each for each in node.named_children if each.type not in ("comment", *skipped)]
-
-    def tokens(self, node: Node) -> Iterator[str]:
-        """What a node means, whatever its layout and comments."""
-        stack = [node]
-        while stack:
-            self._budget.check()
-            node = stack.pop()
-            if not node.child_count or "string" in node.type or "template" in node.type:
-                if node.type != "comment":
-                    yield self.text(node)
-            else:
-                stack += reversed(node.children)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import groupby, islice
 
 from patchexplainer.model.context.edits.formats.leftovers import with_leftovers
-from patchexplainer.model.context.edits.formats.passages import MAX_LINES, passage
+from patchexplainer.model.context.edits.formats.passages import SCRIPTS, is_passage, passage
 from patchexplainer.model.context.edits.formats.texts import (
     Text,
     action_of,
@@ -21,7 +21,6 @@ from patchexplainer.model.context.syntax.budget import Budget
 from patchexplainer.model.records import Edit, EditKind, FileChange, Span
 
 MAX_THINGS, MAX_KEYS = 12, 5  # told of a file that is wholly new or deleted
-_SCRIPTS = ("run", "script", "shell", "command", "cmd", "ansible.builtin.shell")
 _CHART_CHANGELOG = "artifacthub.io/changes"
 
 Trail = Sequence[Entry]  # from the root down
@@ -79,7 +78,9 @@ class Dialect:
         top: list[tuple[Entry, ...]] = [(root, child) for child in root.children]
         inner = [(*trail, child) for trail in top for child in trail[-1].children]
         things = [*filter(self.thing, top)] or [*filter(self.thing, inner)]
-        for *parents, entry in things or [trail for trail in top if self.is_notable(trail[-1])][:MAX_KEYS]:
+        for *parents, entry in (
+            things or [trail for trail in top if self.is_notable(trail[-1])][:MAX_KEYS]
+        ):
             sides = (None, entry) if is_new else (entry, None)
             yield Difference("added" if is_new else "removed", tuple(parents), *sides)
 
@@ -108,38 +109,40 @@ class Dialect:
                 yield self.refined(edit, difference)
 
     def _whole(self, edit: Edit, difference: Difference) -> Edit:
-        entry, text = difference.entry, self.new if difference.new else self.old
-        value = spelled(entry, self.between)
+        entry, value = difference.entry, spelled(difference.entry, self.between)
+        edit = replace(edit, note=first_sentence(entry.text("description")))
         if thing := self.thing(difference.trail):
             edit = replace(edit, kind=thing.kind, name=thing.name, what=thing.what)
             edit = replace(edit, public=thing.public and self.is_shipped)
             value = spelled(entry.get("default") if entry.children else entry, self.between)
         elif not entry.key:
-            owner, name = self.place(difference.parents)
-            is_output = entry.shape == "scalar" and difference.parents[-1].shape != "list"
-            edit = replace(edit, kind="entry", name=name, what="")
-            if is_output:
-                edit = replace(edit, kind="statement", name=name, what="line")
-            elif len(difference.parents) > 1 and self.thing(difference.parents):
-                edit = replace(edit, owner=owner.name if owner else "")
+            name = edit.name.rpartition("[")[0] if entry.children else edit.name
             value = short(entry.label) or value
-        # A comment above the first key of a list item, or of a line, is about more than that key.
-        has_own_line = entry.first != difference.parents[-1].first or len(difference.parents) == 1
-        lines = text.with_comments(entry.first, entry.last) if has_own_line else _span(entry)[0]
+            if difference.parents[-1].shape != "list" or entry.noun == "output":
+                edit = replace(edit, kind="statement", name=name, what="line")
+            else:
+                owner = edit.owner if name else ""
+                edit = replace(edit, kind="entry", name=name or edit.owner, what="", owner=owner)
+        if difference.new:
+            return self._placed(replace(edit, action="added", new=value), difference)
+        return self._placed(replace(edit, action="removed", old=value), difference)
+
+    def _placed(self, edit: Edit, difference: Difference) -> Edit:
+        """With the lines, the comment and the condition that come or go with an entry."""
+        entry, text = difference.entry, self.new if difference.new else self.old
+        holders = difference.old_parent, difference.parents[-1]
+        if holders[0] and all(each and 0 < each.first == each.last for each in holders):
+            return replace(edit, old_lines=_span(holders[0]), new_lines=_span(holders[1]))
+        lines = entry.first, entry.last
+        # A comment above a list item is about more than the item's first key.
+        if not (entry.key and text.line(entry.first).lstrip().startswith("- ")):
+            lines = text.with_comments(*lines)
+            edit = replace(edit, note=edit.note or text.note(entry.first))
         guards = [guard for guard in entry.guards if guard.lines[0] in text.changed]
+        if len(guards) == 1 and guards[0].keyword in ("if", "with"):
+            edit = replace(edit, condition=short(guards[0].condition))
         claimed = (lines, *spans(number for guard in guards for number in guard.lines))
-        note = first_sentence(entry.text("description"))
-        is_test = len(guards) == 1 and guards[0].keyword in ("if", "with")
-        return replace(
-            edit,
-            action=action_of(difference.old, difference.new),
-            old=value if difference.old else "",
-            new=value if difference.new else "",
-            condition=short(guards[0].condition) if is_test else "",
-            note=note or (text.note(entry.first) if has_own_line else ""),
-            old_lines=claimed if difference.old else (),
-            new_lines=claimed if difference.new else (),
-        )
+        return replace(edit, new_lines=claimed) if difference.new else replace(edit, old_lines=claimed)
 
     def _renamed(self, edit: Edit, difference: Difference, old: Entry, new: Entry) -> Edit:
         before = (*difference.parents, old)
@@ -160,14 +163,15 @@ class Dialect:
             action, before, after = quoted_change(unquoted(old.value), unquoted(new.value))
             yield Edit("comment", action, edit.path, owner=edit.owner, old=before, new=after,
                        old_lines=edit.old_lines, new_lines=edit.new_lines)  # fmt: skip
-        elif _is_passage(old, new) and new.key != _CHART_CHANGELOG:
-            is_script = new.key in _SCRIPTS
+        elif is_passage(found) and new.key != _CHART_CHANGELOG:
+            is_script = new.key in SCRIPTS
             edit = replace(edit, what="command" if is_script else "line")
             edit = replace(edit, name="" if is_script and edit.owner else edit.name)
             yield from passage(edit, self.old, self.new, spaces_matter=self.spaces_matter)
         else:
             before, after = spelled(old, self.between), spelled(new, self.between)
             is_clear = before and after and before != after
+            edit = edit if edit.name else replace(edit, kind="statement", what="line")
             yield replace(edit, old=before if is_clear else "", new=after if is_clear else "")
 
     def _guarded(self, group: list[Difference]) -> Edit:
@@ -193,6 +197,7 @@ class Dialect:
         if gone and come:
             before, after = short(gone[0].condition), short(come[0].condition)
             forms = (before, after) if before and after and before != after else ("", "")
+            edit = replace(edit, owner=name) if thing and name else edit
             return replace(edit, kind="condition", old=forms[0], new=forms[1])
         condition = short((gone or come)[0].condition)
         edit = replace(edit, kind="guard", what="runs", condition=condition)
@@ -205,9 +210,9 @@ def key_path(trail: Trail) -> str:
     for entry in trail:
         if entry.key:
             path += f".{entry.key}" if path else entry.key
-        elif path:
+        elif path and entry.children:
             label = entry.label
-            path += f"[{label}]" if len(label) <= 40 and "{" not in label else "[]"
+            path += f"[{label}]" if len(label) <= 40 and {*label}.isdisjoint("{[") else "[]"
     return path
 
 
@@ -220,9 +225,3 @@ def _changed_guards(difference: Difference) -> object:
 
 def _span(entry: Entry) -> tuple[Span, ...]:
     return ((entry.first, entry.last),)
-
-
-def _is_passage(old: Entry, new: Entry) -> bool:
-    is_long = not (short(old.value) and short(new.value)) or new.key in _SCRIPTS
-    sizes = [each.last - each.first if each.shape == "scalar" else 0 for each in (old, new)]
-    return is_long and min(sizes) > 0 and max(sizes) < MAX_LINES

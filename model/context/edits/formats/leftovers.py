@@ -3,11 +3,14 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from string import punctuation
 
-from patchexplainer.model.context.edits.formats.texts import Text, quoted_change
+from patchexplainer.model.context.edits.formats.texts import Text, action_of, quoted_change
 from patchexplainer.model.context.edits.lines import spans
 from patchexplainer.model.context.syntax.trees import runs_of
 from patchexplainer.model.records import Edit, FileChange, Span
+
+_PUNCTUATION = str.maketrans(dict.fromkeys(punctuation, " "))
 
 
 def with_leftovers(
@@ -19,41 +22,45 @@ def with_leftovers(
     for edit, before, after in zip(edits, old_spans, new_spans, strict=True):
         yield replace(edit, old_lines=before, new_lines=after)
     moved = {old.line(n).strip() for n in gone} & {new.line(n).strip() for n in come}
-    laid_out: tuple[list[int], list[int]] = ([], [])
+    old_layout: list[int] = []
+    new_layout: list[int] = []
     for run in (run for hunk in file.hunks for run in runs_of(hunk)):
         removed = [row + 1 for row in run.old if row + 1 in gone]
         added = [row + 1 for row in run.new if row + 1 in come]
-        (was_said, old_code), (is_said, new_code) = (
-            _split(old, removed, moved),
-            _split(new, added, moved),
-        )
-        is_same = _bare(old_code.values()) == _bare(new_code.values())
-        if _words(was_said) == _words(is_said):
-            was_said = is_said = {}
-        if (was_said or is_said) and (complete or is_same or not (old_code or new_code)):
-            action, before_words, after_words = quoted_change(_words(was_said), _words(is_said))
-            yield Edit(
-                "comment",
-                action if not (was_said and is_said) or before_words or after_words else "changed",
-                file.path,
-                old=before_words,
-                new=after_words,
-                old_lines=spans(was_said),
-                new_lines=spans(is_said),
-            )
-        if complete or is_same:
-            laid_out[0].extend(number for number in removed if number not in was_said)
-            laid_out[1].extend(number for number in added if number not in is_said)
-    if any(laid_out):
-        yield _upkeep(file.path, old, new, *laid_out)
+        was_said, old_code = _split(old, removed, moved)
+        is_said, new_code = _split(new, added, moved)
+        if not complete and _bare(old_code.values()) != _bare(new_code.values()):
+            continue
+        if _words(was_said) != _words(is_said):
+            yield _comment(file.path, was_said, is_said)
+            removed, added = sorted({*removed} - {*was_said}), sorted({*added} - {*is_said})
+        old_layout += removed
+        new_layout += added
+    yield from _upkeep(file.path, old, new, old_layout, new_layout)
 
 
-def _upkeep(path: str, old: Text, new: Text, removed: list[int], added: list[int]) -> Edit:
+def _comment(path: str, old: dict[int, str], new: dict[int, str]) -> Edit:
+    before, after = quoted_change(_words(old), _words(new))[1:]
+    edit = Edit("comment", action_of(old, new), path, old=before, new=after)
+    return replace(edit, old_lines=spans(old), new_lines=spans(new))
+
+
+def _upkeep(
+    path: str, old: Text, new: Text, removed: list[int], added: list[int]
+) -> Iterator[Edit]:
+    """A line with a word that the other side lacks is more than layout, and stays unread."""
+    sides = [{n: _names(old.line(n)) for n in removed}, {n: _names(new.line(n)) for n in added}]
+    shared = set().union(*sides[0].values()) & set().union(*sides[1].values())
+    removed, added = ([n for n, names in side.items() if names <= shared] for side in sides)
     before, after = [*map(old.line, removed)], [*map(new.line, added)]
     what = "order" if before != after and Counter(before) == Counter(after) else "layout"
-    return Edit(
-        "upkeep", "changed", path, what=what, old_lines=spans(removed), new_lines=spans(added)
-    )
+    if removed or added:
+        edit = Edit("upkeep", "changed", path, what=what)
+        yield replace(edit, old_lines=spans(removed), new_lines=spans(added))
+
+
+def _names(line: str) -> set[str]:
+    return set(line.lower().translate(_PUNCTUATION).split())
 
 
 def _unclaimed(

@@ -53,10 +53,12 @@ def _paired(edits: Sequence[Edit]) -> list[Edit]:
     for edit in edits:
         if edit.kind == "definition" and edit.path.endswith(".tf") and _may_have_moved(edit):
             ends[dirname(edit.path), edit.what, edit.name].append(edit)
-    merged: dict[Edit, Edit | None] = {}
+    merged: dict[Edit, Edit] = {}
     for pair in ends.values():
         if sorted(edit.action for edit in pair) == ["added", "removed"]:
             come, gone = sorted(pair, key=lambda edit: edit.action)
-            move = replace(come, action="moved", old=gone.path, new=come.path, breaking=False)
-            merged |= {gone: None, come: replace(move, size=come.size + gone.size)}
-    return [kept for edit in edits if (kept := merged.get(edit, edit))]
+            for end in pair:
+                merged[end] = replace(
+                    end, action="moved", old=gone.path, new=come.path, breaking=False
+                )
+    return [merged.get(edit, edit) for edit in edits]

@@ -8,10 +8,20 @@ from textwrap import dedent
 from rapidfuzz.distance import LCSseq
 
 from patchexplainer.model.context.edits.formats.texts import Text, action_of, differing, short
+from patchexplainer.model.context.edits.formats.tree import Difference
 from patchexplainer.model.context.edits.lines import spans
 from patchexplainer.model.records import Edit, Span
 
 MAX_LINES = 3_000  # aligning two passages takes the product of their lengths
+SCRIPTS = ("run", "script", "shell", "command", "cmd", "ansible.builtin.shell")  # keys
+
+
+def is_passage(difference: Difference) -> bool:
+    old, new = difference.old, difference.new
+    if not (old and new and old.shape == new.shape == "scalar"):
+        return False
+    is_long = not (short(old.value) and short(new.value)) or new.key in SCRIPTS
+    return is_long and all(0 < each.last - each.first < MAX_LINES for each in (old, new))
 
 
 def passage(edit: Edit, old: Text, new: Text, *, spaces_matter: bool) -> Iterator[Edit]:

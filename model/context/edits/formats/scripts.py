@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from patchexplainer.model.context.edits.formats.keyed import Dialect, Thing, Trail
-from patchexplainer.model.context.edits.formats.passages import statement
+from patchexplainer.model.context.edits.formats.passages import is_passage, statement
 from patchexplainer.model.context.edits.formats.texts import Text
 from patchexplainer.model.context.edits.formats.tree import Difference, Entry, Guard, branch, leaf
 from patchexplainer.model.records import Edit
@@ -32,7 +32,7 @@ class Script(Dialect):
         if edit.kind == "definition":
             return edit
         if entry.noun == "command":
-            if edit.kind == "statement":  # some of its lines
+            if is_passage(difference):  # some of its lines
                 return replace(edit, name="")
             edit = replace(edit, name="", what="command")
             old, new = (each.value if each else "" for each in (difference.old, difference.new))

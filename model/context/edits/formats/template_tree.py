@@ -47,14 +47,24 @@ def template_documents(text: str, budget: Budget) -> list[Entry]:
             top.last = last
         elif not line.lstrip().startswith("#"):
             for node in _nodes(line, first, last, guards, top):
-                while stack[-1].depth >= node.depth:
-                    stack.pop()
-                stack[-1].children.append(node)
-                stack.append(node)
-        if max(len(stack), len(guards)) > MAX_DEPTH:
-            raise ValueError("nested too deeply")
+                _attach(node, stack)
     lines = text.split("\n")
     return [_document(each, lines) for each in documents if each.children]
+
+
+def _attach(node: _Node, stack: list[_Node]) -> None:
+    """Only a key or an item closes those before it: an action may be indented in any way."""
+    if node.key or node.is_item:
+        while stack[-1].depth >= node.depth:
+            stack.pop()
+        stack[-1].children.append(node)
+        stack.append(node)
+        if len(stack) > MAX_DEPTH:
+            raise ValueError("nested too deeply")
+    else:
+        is_action = node.value.startswith("{{")
+        holders = (each for each in reversed(stack) if each.depth < node.depth)
+        next(each for each in holders if not (is_action and each.value)).children.append(node)
 
 
 def _document(node: _Node, lines: list[str]) -> Entry:
@@ -73,8 +83,12 @@ def _document(node: _Node, lines: list[str]) -> Entry:
 def _content(text: str, budget: Budget) -> Iterator[tuple[int, int, str, tuple[Guard, ...]]]:
     """Each line that is not only control flow, with the branches that it is in."""
     guards: list[Guard] = []
+    openers: list[Guard] = []  # the first branch of each, which the last `end` closes too
     for first, last, line in _joined(text):
         budget.check()
+        if "{" not in line:
+            yield from [(first, last, line, tuple(guards))] * bool(line.strip())
+            continue
         actions, rest = _actions(line)
         is_output = bool(rest.strip())
         before, here = tuple(guards), [*range(first, last + 1)]
@@ -82,13 +96,18 @@ def _content(text: str, budget: Budget) -> Iterator[tuple[int, int, str, tuple[G
             keyword, _, condition = " ".join(action.split()).partition(" ")
             if keyword in _OPENING:
                 guards.append(Guard(keyword, condition, here[:]))
+                openers.append(guards[-1])
             elif keyword in (*_CLOSING, "else", "elif") and guards:
                 closed = guards.pop()
                 closed.lines.extend([] if is_output else here)
                 if keyword not in _CLOSING:
                     guards.append(Guard("else", condition, here[:]))
+                elif (opener := openers.pop()) is not closed and not is_output:
+                    opener.lines.extend(here)
             elif not keyword.startswith("/*"):
                 is_output = True
+        if len(guards) > MAX_DEPTH:
+            raise ValueError("nested too deeply")
         if is_output:
             yield first, last, line, before
 
@@ -97,6 +116,9 @@ def _joined(text: str) -> Iterator[tuple[int, int, str]]:
     """The lines, with an action that runs over several joined into one."""
     held: list[str] = []
     for number, line in enumerate(text.split("\n"), 1):
+        if not held and "{" not in line:
+            yield number, number, line
+            continue
         held.append(line.strip() if held else line)
         opened = max(map(line.rfind, ("{{", "{%")))
         closed = max(map(line.rfind, ("}}", "%}")))
@@ -165,7 +187,7 @@ def _entry(node: _Node, outer: tuple[Guard, ...], lines: list[str]) -> Entry:
     if node.value[:1] in ("|", ">"):
         value = "\n".join(lines[node.first : last])
         entry = leaf(node.key, node.first, last, value or node.value)
-    elif is_plain and not node.value and not children[0].children and node.depth >= 0:
+    elif is_plain and node.is_item:
         entry = leaf(node.key, node.first, last, children[0].value)
     elif children and node.value:
         value = " ".join([node.value, *map(str.strip, lines[node.first : last])])
@@ -174,5 +196,6 @@ def _entry(node: _Node, outer: tuple[Guard, ...], lines: list[str]) -> Entry:
         entry = branch(node.key, node.first, last, "list" if is_list else "map", children)
     else:
         entry = leaf(node.key, node.first, last, node.value)
+    noun = "output" if entry.shape == "scalar" and not (node.key or node.is_item) else ""
     own = tuple(guard for guard in node.guards if not any(guard is each for each in outer))
-    return entry._replace(guards=own)
+    return entry._replace(guards=own, noun=noun) if own or noun else entry

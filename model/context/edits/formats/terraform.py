@@ -1,5 +1,6 @@
 """Terraform and other HCL."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -23,29 +24,41 @@ _NOUNS = {
     "locals": "Terraform local",
 }
 _PREFIXES = {"variable": "var.", "output": "output.", "data": "data.", "module": "module."}
+_TYPES = ("object", "list", "map", "set", "optional")
+_WRAPPERS = ("expression", "collection_value", "function_call", "function_arguments")
 _BRACKETS = ("block_start", "block_end", "object_start", "object_end", "tuple_start", "tuple_end")
 
 
 def read(file: FileChange, budget: Budget) -> list[Edit]:
     old, new = (Text(file, mark, ("#", "//", "/*", "*/")) for mark in "-+")
-    before, after = (_Tree("hcl", text, budget).entry() for text in (old, new))
-    return _Terraform(file, old, new).edits(before, after, budget)
+    before, after = (_Tree("hcl", text, budget) for text in (old, new))
+    same = before.blocks() & after.blocks()
+    return _Terraform(file, old, new).edits(before.entry(same), after.entry(same), budget)
 
 
 class _Tree(Syntax):
-    def entry(self) -> Entry:
+    def blocks(self) -> set[str]:
+        """The texts of the top-level blocks that the file has once."""
+        counts = Counter(map(self.text, self._members(self.root)))
+        return {text for text, count in counts.items() if count == 1}
+
+    def entry(self, skipped: set[str]) -> Entry:
         """Locals are lifted out of their blocks, since it does not matter which one holds them."""
+        nodes = [node for node in self._members(self.root) if self.text(node) not in skipped]
         entries: list[Entry] = []
-        for each in self._body(self.root):
+        for each in self._entries(nodes, is_top=True):
             is_locals = each.noun == "locals"
             entries += (
                 [one._replace(noun="locals") for one in each.children] if is_locals else [each]
             )
         return branch("", 0, 0, "map", entries)
 
-    def _body(self, holder: Node) -> Iterator[Entry]:
+    def _members(self, holder: Node) -> list[Node]:
         bodies = (part for part in self.parts(holder) if part.type == "body")
-        for node in (node for body in bodies for node in self.parts(body)):
+        return [node for body in bodies for node in self.parts(body)]
+
+    def _entries(self, nodes: list[Node], *, is_top: bool = False) -> Iterator[Entry]:
+        for node in nodes:
             name, *rest = self.parts(node, "body", *_BRACKETS)
             first, last = self.lines(node)
             if node.type == "attribute":
@@ -54,13 +67,13 @@ class _Tree(Syntax):
             keyword, labels = self.text(name), [unquoted(self.text(label)) for label in rest]
             is_named = labels and (keyword in _NOUNS or keyword == "dynamic")
             key = ".".join(labels if is_named else [keyword, *labels])
-            members = [*self._body(node)]
-            is_top = holder == self.root and keyword in _NOUNS
-            noun = keyword if is_top or keyword == "dynamic" else "block"
+            members = [*self._entries(self._members(node))]
+            noun = keyword if (is_top and keyword in _NOUNS) or keyword == "dynamic" else "block"
             yield branch(key, first, last, "map", members)._replace(noun=noun)
 
     def _value(self, key: str, first: int, node: Node) -> Entry:
-        inner, last = self._inner(node), self.lines(node)[1]
+        text, last = self.text(node), self.lines(node)[1]
+        inner = self._inner(node) if text.startswith(("{", "[", *_TYPES)) else node
         if inner.type == "object":
             pairs = [self.parts(member) for member in self.parts(inner, *_BRACKETS)]
             members = [
@@ -74,10 +87,9 @@ class _Tree(Syntax):
                 key, first, last, "list", [self._value("", self.lines(i)[0], i) for i in items]
             )
         else:
-            text = self.text(node)
-            is_plain = first == last and " " not in text
-            return leaf(key, first, last, text, text if is_plain else "".join(self.tokens(node)))
-        wrapper = self.text(node).partition(self.text(inner))[0]
+            return leaf(key, first, last, text, _meaning(text))
+        start, _, end = text.partition(self.text(inner))
+        wrapper = "".join((start + end).split())
         return entry._replace(content=hash((entry.content, wrapper)), value=wrapper)
 
     def _inner(self, node: Node) -> Node:
@@ -92,8 +104,12 @@ class _Tree(Syntax):
         return node
 
 
-_TYPES = ("object", "list", "map", "set", "optional")
-_WRAPPERS = ("expression", "collection_value", "function_call", "function_arguments")
+def _meaning(expression: str) -> str:
+    """Without the comments and the alignment, which mean something only in a heredoc."""
+    if "\n" not in expression or "<<" in expression:
+        return expression
+    lines = (line.split() for line in expression.split("\n"))
+    return " ".join(word for line in lines if line and line[0][0] != "#" for word in line)
 
 
 class _Terraform(Dialect):

@@ -75,6 +75,8 @@ def spelled(entry: Entry | None, between: str = ": ") -> str:
     values = [spelled(child, between) for child in entry.children]
     if not all(values) or any(child.guards for child in entry.children):
         return ""
+    if [child.noun for child in entry.children] == ["output"]:
+        return values[0]
     keys = (child.key and child.key + between for child in entry.children)
     inside = ", ".join(key + value for key, value in zip(keys, values, strict=True))
     return short(f"[{inside}]" if entry.shape == "list" else f"{{{inside}}}")
@@ -88,6 +90,7 @@ class Difference:
     parents: tuple[Entry, ...]  # from the root, in the new tree
     old: Entry | None
     new: Entry | None
+    old_parent: Entry | None = None  # of an entry that is added or removed
 
     @property
     def entry(self) -> Entry:
@@ -116,7 +119,7 @@ def differences(
     displaced = _displaced(matched) if new.shape == "list" else set()
     for place, after in enumerate(new.children):
         if place not in matched:
-            yield Difference("added", parents, None, after)
+            yield Difference("added", parents, None, after, old)
             continue
         before = old.children[matched[place]]
         if before.key != after.key:
@@ -130,7 +133,7 @@ def differences(
     kept = set(matched.values())
     for place, before in enumerate(old.children):
         if place not in kept:
-            yield Difference("removed", parents, before, None)
+            yield Difference("removed", parents, before, None, old)
 
 
 def _displaced(matched: dict[int, int]) -> set[int]:
