@@ -156,7 +156,9 @@ class HelmValues(Dialect):
         """Whether the key is one of the chart's own, and not a part of another's default."""
         if _is_documented(text, entry):
             return True
-        return not (_is_data(parents) or any(_is_documented(self.new, each) for each in parents[1:]))
+        return not (
+            _is_data(parents) or any(_is_documented(self.new, each) for each in parents[1:])
+        )
 
     @cached_property
     def _commented_out(self) -> set[str]:

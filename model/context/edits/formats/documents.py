@@ -8,6 +8,7 @@ from functools import cache
 from itertools import groupby
 
 from markdown_it import MarkdownIt
+from markdown_it.rules_block import StateBlock
 from rapidfuzz.distance import Indel
 
 from patchexplainer.model.context.edits.formats.texts import (
@@ -93,7 +94,7 @@ class _Document:
 def _parser() -> MarkdownIt:
     """It reads blocks only, and looks at the budget before each."""
 
-    def check(state, _start, _end, _silent):  # type: ignore[no-untyped-def]
+    def check(state: StateBlock, _start: int, _end: int, _silent: bool) -> bool:
         state.env["budget"].check()
         return False
 

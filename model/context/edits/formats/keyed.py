@@ -114,11 +114,13 @@ class Dialect:
         if thing := self.thing(difference.trail):
             edit = replace(edit, kind=thing.kind, name=thing.name, what=thing.what)
             edit = replace(edit, public=thing.public and self.is_shipped)
-            value = spelled(entry.get("default") if entry.children else entry, self.between)
+            value = spelled(
+                entry if entry.shape == "scalar" else entry.get("default"), self.between
+            )
         elif not entry.key:
             name = edit.name.rpartition("[")[0] if entry.children else edit.name
             value = short(entry.label) or value
-            if difference.parents[-1].shape != "list" or entry.noun == "output":
+            if difference.parents[-1].shape != "list" or entry.noun in ("output", "command"):
                 edit = replace(edit, kind="statement", name=name, what="line")
             else:
                 owner = edit.owner if name else ""
@@ -142,7 +144,9 @@ class Dialect:
         if len(guards) == 1 and guards[0].keyword in ("if", "with"):
             edit = replace(edit, condition=short(guards[0].condition))
         claimed = (lines, *spans(number for guard in guards for number in guard.lines))
-        return replace(edit, new_lines=claimed) if difference.new else replace(edit, old_lines=claimed)
+        return (
+            replace(edit, new_lines=claimed) if difference.new else replace(edit, old_lines=claimed)
+        )
 
     def _renamed(self, edit: Edit, difference: Difference, old: Entry, new: Entry) -> Edit:
         before = (*difference.parents, old)

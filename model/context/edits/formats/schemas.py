@@ -9,6 +9,7 @@ from patchexplainer.model.records import Edit
 
 _NOUNS = {"properties": "property", "$defs": "type", "definitions": "type", "schemas": "type"}
 _COMPOSING = ("$ref", "allOf", "anyOf", "oneOf")
+_BRANCHING = (*_COMPOSING, "if", "then", "else", "not")
 
 
 class Schema(Dialect):
@@ -28,9 +29,7 @@ class Schema(Dialect):
     def refined(self, edit: Edit, difference: Difference) -> Edit:
         parents, entry = difference.parents, difference.entry
         # Under a branch or a reference, what is gone from here can still be allowed elsewhere.
-        is_direct = self.is_shipped and not any(
-            each.key in (*_COMPOSING, "if", "then", "else", "not") for each in parents
-        )
+        is_direct = self.is_shipped and not any(each.key in _BRANCHING for each in parents)
         if edit.kind == "schema":
             is_inherited = len(parents) > 1 and any(map(parents[-2].get, _COMPOSING))
             is_gone = edit.action != "added" and edit.what == "property" and not is_inherited
@@ -47,7 +46,9 @@ class Schema(Dialect):
             forms = unquoted(edit.old), unquoted(edit.new)
             return replace(edit, owner=owner.name if owner else "", old=forms[0], new=forms[1])
         is_list = parents[-1].key == "required" or (entry.key == "required" and entry.children)
-        is_schema = len(parents) <= 2 or edit.public
+        # In an API's responses, a newly required property is a promise and no demand.
+        is_api = parents[0].get("openapi") or parents[0].get("swagger")
+        is_schema = (len(parents) <= 2 or edit.public) and not is_api
         return replace(
             edit, breaking=bool(is_direct and is_schema and is_list and edit.action == "added")
         )

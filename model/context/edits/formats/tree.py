@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from rapidfuzz.distance import Indel, LCSseq
+from rapidfuzz.distance import Indel
 
 from patchexplainer.model.context.edits.formats.texts import LONGEST_QUOTE, short, unquoted
 from patchexplainer.model.context.syntax.budget import Budget
@@ -139,10 +139,9 @@ def differences(
 def _displaced(matched: dict[int, int]) -> set[int]:
     places = sorted(matched)
     order = [matched[place] for place in places]
-    if len(order) > MAX_PAIRS:
-        return {place for place, a, b in zip(places, order, sorted(order), strict=True) if a != b}
-    moves = LCSseq.editops(order, sorted(order))
-    return {places[move.src_pos] for move in moves if move.tag == "delete"}
+    return {
+        place for place, was, due in zip(places, order, sorted(order), strict=True) if was != due
+    }
 
 
 class _Matching:

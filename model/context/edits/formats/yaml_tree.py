@@ -39,8 +39,8 @@ class _Reader:
 
     def documents(self) -> Iterator[Entry]:
         while event := self._next():
-            if isinstance(event, yaml.NodeEvent):
-                document = self._entry("", event.start_mark.line + 1, event, 0)  # type: ignore[union-attr]
+            if issubclass(type(event), yaml.NodeEvent):
+                document = self._entry("", event.start_mark.line + 1, event, 0)
                 if document.children or document.value:
                     yield document
 
@@ -55,10 +55,11 @@ class _Reader:
         self._budget.check()
         is_map, children = kind is yaml.MappingStartEvent, []
         closing = yaml.MappingEndEvent if is_map else yaml.SequenceEndEvent
+        inner: Any
         while type(inner := self._next()) is not closing:
             line, name = inner.start_mark.line + 1, ""
             if is_map:
-                if type(inner) is not yaml.ScalarEvent:
+                if not hasattr(inner, "value"):
                     raise ValueError("a key that is not a scalar")
                 name, inner = inner.value, self._next()
             children.append(self._entry(name, line, inner, depth + 1))
