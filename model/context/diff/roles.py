@@ -9,15 +9,14 @@ from pathspec.patterns.gitignore import GitIgnorePatternError
 
 from patchexplainer.model.records import FileChange, Role
 
-_LOCK = re.compile(
-    r"(?:^|/)(?:package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|bun\.lockb|go\.sum"
-    r"|go\.work\.sum|packages\.lock\.json|Package\.resolved|pylock\.toml|\.terraform\.lock\.hcl)$"
-    r"|\.(?:lock|lockfile)$"
-)
-_VENDORED = re.compile(
-    r"(?:^|/)(?:_?vendor(?:ed)?|third[_-]?party|3rdparty|node_modules|bower_components|Pods)/",
-    re.IGNORECASE,
-)
+_LOCK_NAMES = {
+    *("package-lock.json", "npm-shrinkwrap.json", "pnpm-lock.yaml", "bun.lockb", "pylock.toml"),
+    *("go.sum", "go.work.sum", "packages.lock.json", "Package.resolved", ".terraform.lock.hcl"),
+}
+_VENDOR_FOLDERS = {
+    *("vendor", "vendored", "_vendor", "_vendored", "node_modules", "bower_components", "pods"),
+    *("third_party", "third-party", "thirdparty", "3rdparty"),
+}
 _GENERATED = re.compile(
     r"(?:^|/)(?:_*generated_*|__snapshots__)/|^dist/|(?:^|/)zz_generated"
     r"|(?:\.min\.(?:js|css)|\.(?:js|css)\.map|\.pb(?:\.gw)?\.(?:go|cc|h)|_pb2(?:_grpc)?\.pyi?"
@@ -47,7 +46,7 @@ _DOCS_FILE = re.compile(
     r"(?:README|LICEN[CS]E|COPYING|NOTICE|AUTHORS|CONTRIBUTORS|CONTRIBUTING|MAINTAINERS|CREDITS)"
     r"(?:$|[-_.])"
 )
-_DOCS_FOLDER = re.compile(r"^(?:docs?|[Dd]ocumentation|man)/")
+_DOCS_FOLDERS = ("doc/", "docs/", "Documentation/", "documentation/", "man/")
 _CONFIG_FILE = re.compile(
     r"\.|(?:GNUm|[Mm])akefile|Dockerfile|Containerfile|Gemfile|Rakefile|Jenkinsfile|Pipfile"
     r"|[Jj]ustfile|CODEOWNERS|CMakeLists\.txt|MANIFEST\.in|go\.(?:mod|work)$|setup\.py$"
@@ -62,10 +61,11 @@ _MARKDOWN = {".md", ".mdx", ".markdown", ".qmd"}
 _PROSE = {*_MARKDOWN, ".rst", ".txt", ".adoc", ".rdoc", ".texi", ".pod", ".org"}
 _IMAGES = {".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".pdf"}
 _NEWS_SUFFIXES = {"", ".yml", ".yaml", ".feature", ".bugfix", ".doc", ".removal", ".misc"}
-_SETTINGS = re.compile(
-    r"\.(?:json[c5]?|ya?ml|toml|ini|cfg|conf|xml|properties|gradle|gemspec|csproj|props|targets"
-    r"|sln|cmake|mk|ac|am|bazel|nix)"
-)
+_SETTINGS = {
+    *(".json", ".jsonc", ".json5", ".yml", ".yaml", ".toml", ".ini", ".cfg", ".conf", ".xml"),
+    *(".properties", ".gradle", ".gemspec", ".csproj", ".props", ".targets", ".sln", ".cmake"),
+    *(".mk", ".ac", ".am", ".bazel", ".nix"),
+}
 _ATTRIBUTES: dict[str, Role] = {
     "linguist-vendored": "vendored",
     "linguist-generated": "generated",
@@ -75,10 +75,10 @@ _ATTRIBUTES: dict[str, Role] = {
 
 def role_of(file: FileChange, attributes: str) -> Role:
     path = file.path
-    if _LOCK.search(path):
+    if basename(path) in _LOCK_NAMES or path.endswith((".lock", ".lockfile")):
         return "lock"
     declared = {role: on for spec, role, on in _rules(attributes) if spec.match_file(path)}
-    if declared.get("vendored", _VENDORED.search(path)):
+    if declared.get("vendored", not _VENDOR_FOLDERS.isdisjoint(path.lower().split("/")[:-1])):
         return "vendored"
     if declared.get("generated", _GENERATED.search(path) or _has_notice(file)):
         return "generated"
@@ -116,12 +116,12 @@ def _role_by_name(path: str) -> Role:
         return "test"
     if _CONFIG_FILE.match(name):
         return "config"
-    if _DOCS_FOLDER.match(path) or (is_prose(path) and _DOCS_FILE.match(name)):
+    if path.startswith(_DOCS_FOLDERS) or (is_prose(path) and _DOCS_FILE.match(name)):
         return "docs"
     if suffix in _PROSE:
         # Elsewhere, plain text is as likely to be data that the program reads.
         return "config" if suffix == ".txt" else "docs"
-    return "config" if _SETTINGS.fullmatch(suffix) or path.startswith(".") else "source"
+    return "config" if suffix in _SETTINGS or path.startswith(".") else "source"
 
 
 def _has_notice(file: FileChange) -> bool:

@@ -63,7 +63,7 @@ def reader_for(path: str) -> Reader | None:
 
 def actions(text: str, whole: bool) -> Iterator[Entry]:
     for name, reference, comment in _USES.findall(text):
-        pinned = re.fullmatch(r"[0-9a-f]{40}", reference)
+        pinned = len(reference) == 40 and not reference.strip("0123456789abcdef")
         version = (comment or reference[:7]) if pinned else reference
         yield Entry(name, version, listed=False, pin=reference if pinned else "")
 

@@ -1,9 +1,9 @@
 """How the definitions of one file differ between its two versions."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import groupby
 
 from patchexplainer.model.context.syntax.definitions import (
     CALLABLE,
@@ -83,11 +83,7 @@ def named(
     """Every definition with one of the names. `touched` has those that hold changed rows."""
     rows: Iterable[int] = range(len(version.starts) - 1)
     if len(names) <= _MAX_SEARCHED_NAMES and not version.is_all_changed:
-        rows = {
-            version.row(match.start())
-            for name in names
-            for match in re.finditer(_searched(name), version.data)
-        }
+        rows = {version.row(at) for name in names for at in _offsets(version.data, name)}
     # No need to look again where every mention of the names is on a changed row.
     seen = set(version.changed).issuperset(rows)
     found = defaultdict(list)
@@ -97,9 +93,16 @@ def named(
     return found
 
 
-def _searched(name: str) -> bytes:
+def _offsets(data: bytes, name: str) -> Iterator[int]:
     """A test's name may be written with escapes, so look for its longest word."""
-    return max(re.findall(r"\w+", name), key=len, default=re.escape(name)).encode()
+    words = ("".join(run) for is_word, run in groupby(name, key=_is_in_word) if is_word)
+    sought, offset = max(words, key=len, default=name).encode(), -1
+    while sought and (offset := data.find(sought, offset + 1)) >= 0:
+        yield offset
+
+
+def _is_in_word(character: str) -> bool:
+    return character.isalnum() or character == "_"
 
 
 def _only_in(

@@ -5,7 +5,6 @@ and so on) with its `@name`; where two patterns capture one name, the earlier wi
 after the line `; flow`, captures what `flow.py` lists.
 """
 
-import re
 from dataclasses import dataclass, replace
 from functools import cache
 from importlib import import_module
@@ -109,12 +108,14 @@ _LANGUAGES = {
     ".dart": Language("dart", "dart", closures="function_expression", hiding="function_body"),
 }
 _BY_SUFFIX = {suffix: row for suffixes, row in _LANGUAGES.items() for suffix in suffixes.split()}
-_CPP_HEADER = re.compile(r"^[ \t]*(?:class \w|namespace\b|template ?<|public:)", re.MULTILINE)
+_CPP_OPENINGS = ("class ", "namespace ", "namespace{", "template<", "template <", "public:")
 
 
 def language_of(path: str, text: str = "") -> Language | None:
     suffix = splitext(path)[1].lower()
-    return _CPP if suffix == ".h" and _CPP_HEADER.search(text) else _BY_SUFFIX.get(suffix)
+    lines = text.split("\n") if suffix == ".h" else ()
+    is_cpp = any(f"{line.strip()} ".startswith(_CPP_OPENINGS) for line in lines)
+    return _CPP if is_cpp else _BY_SUFFIX.get(suffix)
 
 
 @cache

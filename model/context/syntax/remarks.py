@@ -7,6 +7,8 @@ from tree_sitter import Node
 from patchexplainer.model.context.syntax.definitions import Definition, body_of, is_remark
 from patchexplainer.model.context.syntax.trees import Version
 
+DEPRECATING = ("deprecated", "obsolete")  # annotations, in lower case
+_DEPRECATION_TAGS = ("@deprecated", "Deprecated:", ".. deprecated::", "\\deprecated")
 _MAX_NESTING = 5  # of a token within an annotation
 
 
@@ -47,6 +49,21 @@ def documentation(definition: Definition) -> str:
         version.text(node).strip() for node in remarks_above(definition) if _is_comment(node)
     )
     return _docstring(version, body_of(definition)) or "\n".join(comments)
+
+
+def is_deprecated(definition: Definition) -> bool:
+    lines = documentation(definition).splitlines()
+    if any(line.lstrip("/*#! \t").startswith(_DEPRECATION_TAGS) for line in lines):
+        return True
+    return any(map(_deprecates, annotations_of(definition)))
+
+
+def _deprecates(annotation: str) -> bool:
+    """`@Deprecated` and `#[deprecated(...)]` do; `#[allow(deprecated)]` does not."""
+    name, _, arguments = annotation.lower().strip("@#[]").partition("(")
+    if name == "available":
+        return "deprecated" in arguments
+    return name.partition("=")[0].strip().rpartition(".")[2] in DEPRECATING
 
 
 def file_comments(version: Version) -> list[str]:

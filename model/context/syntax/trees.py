@@ -1,6 +1,5 @@
 """The two versions of a changed file as syntax trees, and which of their rows changed."""
 
-import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -16,7 +15,6 @@ from patchexplainer.model.context.syntax.scripts import rows_outside, scripts_on
 from patchexplainer.model.records import FileChange, Hunk
 
 _CHUNK_BYTES = 1024
-_CONDITIONAL = re.compile(rb"[ \t]*+#[ \t]*+(if|el|endif)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -205,11 +203,13 @@ def _first_branches(data: bytes) -> bytes:
     lines = BytesIO(data).readlines()
     skipping: list[bool] = []
     for row, line in enumerate(lines):
-        directive = _CONDITIONAL.match(line)
-        if directive and directive[1] == b"if":
+        lead, _, rest = line.partition(b"#")
+        words = () if lead.strip() else (b"if", b"el", b"endif")
+        directive = next((word for word in words if rest.lstrip().startswith(word)), None)
+        if directive == b"if":
             skipping.append(bool(skipping and skipping[-1]))
         elif directive and skipping:
-            skipping[-1:] = [] if directive[1] == b"endif" else [True]
+            skipping[-1:] = [] if directive == b"endif" else [True]
         if directive or (skipping and skipping[-1]):
             lines[row] = b" " * (len(line) - 1) + b"\n"
     return b"".join(lines)

@@ -105,7 +105,8 @@ def _is_linked(definition: Definition, words: set[str]) -> bool:
     if definition.version.path.endswith(_HEADERS):
         return True
     # A method's access is stated in its class, and a macro such as INLINE may stand for `static`.
-    if definition.what != "function" or re.search("(?i)static|inline", " ".join(words)):
+    lead = " ".join(words).lower()
+    if definition.what != "function" or "static" in lead or "inline" in lead:
         return False
     around = definition.version.outward(definition.node.parent)
     return all(n.type != "namespace_definition" or n.child_by_field_name("name") for n in around)

@@ -2,30 +2,26 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import cached_property
-from pathlib import PurePosixPath
+from functools import cached_property, lru_cache
 
+from patchexplainer.model.context.edits.declared.audience import is_surely_offered, may_be_offered
 from patchexplainer.model.context.facts.definitions import WORD
 from patchexplainer.model.context.syntax.analysis import Analysed
 from patchexplainer.model.context.syntax.comparison import named
 from patchexplainer.model.context.syntax.definitions import Definition, header
 from patchexplainer.model.context.syntax.parameters import Parameter
-from patchexplainer.model.context.syntax.remarks import annotations_of, documentation
-from patchexplainer.model.context.syntax.trees import marked
-from patchexplainer.model.context.syntax.visibility import is_public
+from patchexplainer.model.context.syntax.remarks import annotations_of, is_deprecated
+from patchexplainer.model.context.syntax.trees import Version, marked
 
-# Folders and modules whose code is not offered to others.
-_PRIVATE = frozenset(
-    """internal internals private impl detail details example examples sample samples demo demos
-    bench benches benchmark benchmarks script scripts tools hack xtask build buildsrc cmd bin
-    app apps front frontend back backend ui components pages views routes controllers migrations
-    util utils helper helpers compat testing testutil testutils experimental unstable stories
-    main cli setup bundled fuzz playground""".split()  # noqa: SIM905
+_COMMENTS = ("//", "# ", "* ", "/*")
+_EXPORTS = (
+    "pub use ",
+    "export {",
+    "export *",
+    "export type {",
+    "export default ",
+    "module.exports",
 )
-_PRIVATE_MARKS = ("@internal", "@private", "@api private", ":nodoc:", "doc(hidden)", "@hidden")
-_UNSTABLE_MARKS = ("experimental", "unstable", "internalapi", "visiblefortesting", "internal use")
-# In these, a name must be public for the project's own files to use it.
-_ONE_LEVEL = ("python", "javascript", "typescript", "ruby", "php", "c", "cpp", "dart")
 
 
 class Callers:
@@ -41,15 +37,17 @@ class Callers:
 
     def can_reach(self, definition: Definition) -> bool:
         """Whether it is public, and meant for others as far as the change shows."""
-        version = definition.version
-        if version.path not in self._sources or not is_public(definition):
+        path = definition.version.path
+        if path not in self._sources or not may_be_offered(definition):
             return False
-        if not _is_offered(definition) or any(map(_is_marked_private, definition.chain())):
-            return False
-        if version.language.name not in _ONE_LEVEL and documentation(definition):
+        # Nobody announces the end of a name that only they use.
+        if is_surely_offered(definition) or is_deprecated(definition):
             return True
-        name = definition.owners[-1] if definition.constructs else definition.name
-        return self._users[name] <= {self._sources[version.path].path}
+        # A name that the project itself uses may be public for that use alone.
+        used = definition.parent if definition.constructs and definition.parent else definition
+        rows = _mentions(definition.version)[used.name]
+        is_used_here = any(row not in used.rows for row in rows)
+        return not is_used_here and self._users[used.name] <= {self._sources[path].path}
 
     def lose(self, definition: Definition) -> bool:
         """Whether its name, which is gone from its place, is gone for them."""
@@ -65,7 +63,7 @@ class Callers:
     def _written(self) -> set[str]:
         """A name on any new line may have moved there, or be exported from there."""
         lines = (line for file in self._sources.values() for line in marked(file, "+").split("\n"))
-        code = (line for line in lines if not line.lstrip().startswith(("//", "# ", "* ", "/*")))
+        code = (line for line in lines if not line.lstrip().startswith(_COMMENTS))
         return set(WORD.findall("\n".join(code)))
 
     @cached_property
@@ -73,7 +71,7 @@ class Callers:
         """For each word, the files that have it on a changed line or next to one."""
         users = defaultdict(set)
         for file in self._sources.values():
-            lines = (line for hunk in file.hunks for line in hunk.lines if not _is_export(line))
+            lines = (line for hunk in file.hunks for line in hunk.lines if _may_use(line[1:]))
             for word in set(WORD.findall("\n".join(lines))):
                 users[word].add(file.path)
         return users
@@ -101,34 +99,18 @@ def _is_literal(value: str) -> bool:
     return is_number or value.startswith(("'", '"')) or value.lower() in ("true", "false")
 
 
-def _is_offered(definition: Definition) -> bool:
-    version = definition.version
-    path = PurePosixPath(version.path.lower())
-    # Java and its kin keep all their code under `src/main`.
-    names = [*(part for part in path.parts[:-1] if part != "main"), path.name.partition(".")[0]]
-    if any(name in _PRIVATE or (name[:1] in "_." and name != "__init__") for name in names):
-        return False
-    match version.language.name:
-        case "go":
-            return b"\npackage main" not in b"\n" + version.data
-        case "c" | "cpp":
-            return "include" in names
-        case "python":
-            listed = version.data.partition(b"\n__all__")[2].partition(b"\n\n")[0].decode()
-            return not listed or definition.path[0] in WORD.findall(listed)
-        case "dart":
-            return "src" not in names
-    return path.suffix not in (".jsx", ".tsx", ".vue", ".svelte", ".kts", ".rake")
+@lru_cache(maxsize=2)
+def _mentions(version: Version) -> dict[str, list[int]]:
+    """For each word, the rows of code that have it."""
+    rows = defaultdict(list)
+    for row, line in enumerate(version.data.decode().split("\n")):
+        for word in WORD.findall(line) if _may_use(line) else ():
+            rows[word].append(row)
+    return rows
 
 
-def _is_marked_private(definition: Definition) -> bool:
-    name_line = definition.version.line(definition.name_row)
-    text = " ".join([documentation(definition), *annotations_of(definition), name_line]).lower()
-    return any(mark in text for mark in (*_PRIVATE_MARKS, *_UNSTABLE_MARKS))
-
-
-def _is_export(line: str) -> bool:
-    return line[1:].lstrip().startswith(("pub use ", "export {", "export *", "export type {"))
+def _may_use(line: str) -> bool:
+    return not line.lstrip().startswith(_COMMENTS + _EXPORTS)
 
 
 def _overrides(definition: Definition) -> bool:

@@ -6,20 +6,18 @@ from dataclasses import replace
 from patchexplainer.model.context.edits.declared.definitions import about
 from patchexplainer.model.context.edits.lines import spans
 from patchexplainer.model.context.syntax.comparison import named
-from patchexplainer.model.context.syntax.definitions import Definition, definitions_at
-from patchexplainer.model.context.syntax.remarks import annotations_of, documentation, full_rows
+from patchexplainer.model.context.syntax.definitions import definitions_at
+from patchexplainer.model.context.syntax.remarks import DEPRECATING, full_rows, is_deprecated
 from patchexplainer.model.context.syntax.scope import Scope
 from patchexplainer.model.records import Edit
 
 _REACH = 40  # rows from a mark to the definition below it
-_ANNOTATIONS = ("deprecated", "obsolete")
-_TAGS = ("@deprecated", "Deprecated:", ".. deprecated::", "\\deprecated")
 
 
 def deprecation_edits(scope: Scope) -> Iterator[Edit]:
     old, new = scope.parsed.old, scope.parsed.new
     marks = {
-        row for row in new.changed if any(word in new.line(row).lower() for word in _ANNOTATIONS)
+        row for row in new.changed if any(word in new.line(row).lower() for word in DEPRECATING)
     }
     near = {row for mark in marks for row in range(mark, mark + _REACH)}
     for definition in definitions_at(new, near):
@@ -31,18 +29,3 @@ def deprecation_edits(scope: Scope) -> Iterator[Edit]:
             # A docstring lies below the name, among lines that other rules read.
             lines = spans(row + 1 for row in rows if row < definition.name_row or row in marks)
             yield replace(about(definition, "changed", new.path), new="deprecated", new_lines=lines)
-
-
-def is_deprecated(definition: Definition) -> bool:
-    lines = documentation(definition).splitlines()
-    if any(line.lstrip("/*#! \t").startswith(_TAGS) for line in lines):
-        return True
-    return any(map(_deprecates, annotations_of(definition)))
-
-
-def _deprecates(annotation: str) -> bool:
-    """`@Deprecated` and `#[deprecated(...)]` do; `#[allow(deprecated)]` does not."""
-    name, _, arguments = annotation.lower().strip("@#[]").partition("(")
-    if name == "available":
-        return "deprecated" in arguments
-    return name.partition("=")[0].strip().rpartition(".")[2] in _ANNOTATIONS

@@ -39,7 +39,8 @@ _PARAGRAPH_ENDS = ("@", ":", "```", ">>>", "- ", "* ", "\\", "<param", "<p>", "A
 _OPENING_TAGS = ("@brief", "\\brief", "@description", "@fileoverview", "@file", "@summary")
 # Each alternative captures the words to keep: of Javadoc, C#'s XML and Rust's links.
 _DOC_TAGS = re.compile(
-    r'\{@\w+ #?([^{}]*)\}|<\w+ \w+="([^"<>]*)" ?/>|</?(?:summary|code|c|tt)>'
+    r"\{@link\w* [\w.#]+ ([^{}]+)\}|\{@\w+ #?([^{}]*)\}"
+    r'|<\w+ \w+="([^"<>]*)" ?/>|</?(?:summary|code|c|tt)>'
     r"|(?<!\S)\[(`[^`]+`)\](?![(\[])"
 )
 
