@@ -4,30 +4,29 @@ import re
 from functools import lru_cache
 
 from patchexplainer.model.text import words
+from patchexplainer.model.text.phrases import Phrases
 
 # What opens a sentence: a capital in Latin or Cyrillic, a script without capitals, or a name.
 _OPENING = r"[A-ZÀ-ÞА-ЯЁ\u0590-\uffdf`\"(\[]|[a-z]\w*[_A-Z(]"
 _END = re.compile(rf"(?<=[.!?。])[\"')”]?\s+(?={_OPENING})|(?<=[。！？])")
-_ABBREVIATION = re.compile(r"\b(?:e\.g|i\.e|etc|vs|cf|approx|incl|resp|sec|no)\.$", re.IGNORECASE)
+_ABBREVIATIONS = frozenset("e.g. i.e. etc. vs. cf. approx. incl. resp. sec. no.".split())
 _COMMON = frozenset(
     words.stems("now add added fix update use make change feat chore commit patch pr")
 )
-_REASON = re.compile(
-    r"\b(?:because|since|so that|so (?:the|it|we|a|an|they|this)|otherwise|in order to|due to|"
-    r"(?:to|this|which|that|and) (?:avoid|prevent|allow|ensure|let|keep|reduce|improve|match|"
-    r"help|enable|fix|support|make)s?|avoid(?:s|ing)|prevent(?:s|ing)|allowing|caus(?:e[sd]?|ing)|"
-    r"(?:led|leads?|leading) to|result(?:s|ed|ing) in|previously|currently|used to|would|could|"
-    r"no longer (?:needed|used|necessary)|unused|deprecated|fail(?:s|ed|ing)|crash\w*|leak\w*|"
-    r"panic\w*|race|regression|broke\w*|breaks|wrong\w*|incorrect\w*|bug|needs?|needed|"
-    r"requires?|must|cannot|can't|was|were|did not|didn't)\b|, so\b",
-    re.IGNORECASE,
+_REASON = Phrases(
+    "because/since/otherwise/previously/currently/would/could/unused/deprecated/race/regression; "
+    "so that/the/it/we/a/an/they/this; , so; in order to; due/used/led/lead/leads/leading to; "
+    "to/this/which/that/and avoid*/prevent*/allow*/ensure*/let/lets/keep/keeps/reduce*/improve*; "
+    "to/this/which/that/and match/matches/help/helps/enable*/fix/fixes/support/supports/make*; "
+    "avoids/avoiding/prevents/preventing/allowing/cause/causes/caused/causing; result* in; "
+    "no longer used/necessary; fails/failed/failing/crash*/leak*/panic*/broke*/breaks/wrong*; "
+    "incorrect*/bug/need/needs/needed/require/requires/must/cannot/can't/was/were/didn't; did not"
 )
-_LEANS_BACK = re.compile(
-    r"(?:it|they|these|those|that|also|and|but|however|instead(?! of)|so|then|now|otherwise|thus"
-    r"|therefore|hence|additionally|besides|while at it|same|both|such|because of th\w+"
-    r"|to (?:fix|avoid|do|solve) th\w+|the (?:reason|problem|issue|fix|idea|former|latter)"
-    r"|the (?:function|method|option|flag|value))\b",
-    re.IGNORECASE,
+_LEANS_BACK = Phrases(
+    "it/it's/they/these/those/that/that's/also/and/but/however/instead/so/then/now/otherwise; "
+    "thus/therefore/hence/additionally/besides/same/both/such; while at it; because of th*; "
+    "to fix/avoid/do/solve this/that/these/those/them; "
+    "the reason/problem/issue/fix/idea/former/latter/function/method/option/flag/value"
 )
 LONGEST_SENTENCE = 360
 
@@ -40,7 +39,8 @@ def sentences(paragraph: str) -> list[str]:
         is_open = sentence.count("`") % 2 or sentence.count("(") > sentence.count(")")
         is_quoted = sentence.count('"') % 2 and '"' in text[end.end() :]
         is_open = is_open or is_quoted or sentence.count("“") > sentence.count("”")
-        if sentence and not (is_open or _ABBREVIATION.search(sentence[-10:])):
+        last = sentence[-10:].lower().rpartition(" ")[2].lstrip("(")
+        if sentence and not (is_open or last in _ABBREVIATIONS):
             found.append(sentence)
             start = end.end()
     return [*found, text[start:]] if text[start:] else found
@@ -49,7 +49,8 @@ def sentences(paragraph: str) -> list[str]:
 def finished(sentence: str) -> str:
     """With a capital letter, unless it starts with a name from the code, and a full stop."""
     sentence = sentence.strip().rstrip(":;, ")
-    if re.match(r"[a-z]+[ ,]", sentence):
+    first, space, _ = sentence.partition(" ")
+    if space and first.removesuffix(",").isalpha() and first.islower():
         sentence = sentence[0].upper() + sentence[1:]
     return sentence if sentence.rstrip("\"')”").endswith((".", "!", "?", "。")) else sentence + "."
 
@@ -71,9 +72,9 @@ def repeats(text: str, known: str) -> bool:
 
 
 def gives_reason(text: str) -> bool:
-    return bool(_REASON.search(text))
+    return _REASON.is_in(text)
 
 
 def leans_back(sentence: str) -> bool:
     """Whether it starts by pointing at an earlier sentence."""
-    return bool(_LEANS_BACK.match(sentence))
+    return _LEANS_BACK.opens(sentence) and not sentence.lower().startswith("instead of")

@@ -1,7 +1,9 @@
 """The words of a text, cut to their stems so that texts can be compared."""
 
 import re
+import unicodedata
 from functools import lru_cache
+from itertools import groupby
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[^\W\d_A-Za-z]+")
 _ENDING = re.compile(r"(?:at(?:ions?|ing|ed|es?)|ions?|ing|ie[sd]|e[sd]|ly|e|y|(?<!s)s)$")
@@ -11,6 +13,7 @@ _SMALL = frozenset(
     "also only all any some more up out do does don doesn t s instead after before while "
     "during which there".split()
 )
+_WORDS_A_LETTER = {"CJK": 0.5, "HIRAGANA": 0.2, "THAI": 0.25}
 
 
 @lru_cache(maxsize=20_000)
@@ -31,3 +34,17 @@ def overlap(first: str, second: str) -> float:
     """From 0 to 1: the stems that two texts share."""
     a, b = set(stems(first)), set(stems(second))
     return 2 * len(a & b) / max(len(a) + len(b), 1)
+
+
+def word_count(text: str) -> float:
+    """Chinese, Japanese and Thai put no spaces between words, so their letters are counted."""
+    count = 0.0
+    for token in text.split():
+        for script, letters in groupby(token, _script) if not token.isascii() else [("", token)]:
+            count += len(list(letters)) * _WORDS_A_LETTER[script] if script else 1
+    return count
+
+
+def _script(letter: str) -> str:
+    name = unicodedata.name(letter, "").partition(" ")[0]
+    return name if name in _WORDS_A_LETTER else ""

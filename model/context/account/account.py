@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from math import prod
 from typing import Literal
 
 from patchexplainer.model.context.account.bodies import standing_body
@@ -9,6 +10,7 @@ from patchexplainer.model.context.account.changelog import changelog_entries
 from patchexplainer.model.context.account.features import step_features
 from patchexplainer.model.context.account.final_diff import FinalDiff
 from patchexplainer.model.context.account.messages import read_body
+from patchexplainer.model.context.account.pattern import joined
 from patchexplainer.model.context.account.steps import Step, read_steps
 from patchexplainer.model.context.account.subjects import has_draft, subject_parts
 from patchexplainer.model.context.ranker import shipped
@@ -18,6 +20,7 @@ from patchexplainer.model.text.sentences import sentences
 Source = Literal["title", "commit", "changelog", "issue"]
 
 LEAST_CHANCE = 0.3  # below this, a title drafted from the diff is the better bet
+_FIRST_CHANCE = 0.7
 _ENTRY_CHANCE = 0.5  # a changelog entry is about the whole change, but is not worded as a title
 
 
@@ -44,10 +47,11 @@ class Account:
 
 def read_account(context: Context) -> Account:
     """The author's title leads if it says something, then a commit, then a lone changelog entry."""
-    commits = sorted(_commits(FinalDiff(context)), key=_rank)
+    diff = FinalDiff(context)
+    commits = sorted(_commits(diff), key=_rank)
     entries = list(_entries(context))
     leading = [
-        *_title(context),
+        *_title(diff),
         *(each for each in commits[:1] if _is_sound(each) and each.weight >= LEAST_CHANCE),
         *(entries if len(entries) == 1 else ()),
     ]
@@ -63,16 +67,23 @@ def _rank(statement: Statement) -> tuple[bool, float]:
     return not _is_sound(statement), -statement.weight
 
 
-def _title(context: Context) -> Iterator[Statement]:
+def _title(diff: FinalDiff) -> Iterator[Statement]:
     """It has no body, because the pull request's own body is never suggested back."""
-    if has_draft(context):
-        prefix, text = subject_parts(context.words.title)
-        yield Statement(text, prefix, "title", paths=_paths(context), share=1.0, weight=1.0)
+    if has_draft(diff.context):
+        prefix, text = subject_parts(diff.context.words.title)
+        yield Statement(text, prefix, "title", paths=diff.paths, share=1.0, weight=1.0)
 
 
 def _commits(diff: FinalDiff) -> Iterator[Statement]:
     steps = read_steps(diff)
     chances = _chances([step for step in steps if step.text], diff)
+    sound = [step for step in chances if step.stands and not step.side]
+    if sound and (whole := joined(max(sound, key=chances.__getitem__), sound)):
+        prefix, text, parts = whole
+        paths = tuple(dict.fromkeys(path for step in parts for path in step.paths))
+        share = min(sum(step.share for step in parts), 1.0)
+        weight = 1 - prod(1 - chances[step] for step in parts)
+        yield Statement(text, prefix, "commit", (), paths, share, weight=weight)
     for step in steps:
         body = standing_body(step, diff)
         if step.text or body:
@@ -81,8 +92,13 @@ def _commits(diff: FinalDiff) -> Iterator[Statement]:
 
 
 def _chances(steps: Sequence[Step], diff: FinalDiff) -> dict[Step, float]:
-    if sum(not commit.merge for commit in diff.context.words.commits) == 1:
+    commits = [commit for commit in diff.context.words.commits if not commit.merge]
+    if len(commits) == 1:
         return dict.fromkeys(steps, 1.0)
+    if not any(commit.files for commit in commits):
+        # The ranker was fitted to commits whose files are known. Without them, order is all.
+        first = next((step for step in steps if step.stands and not step.side), None)
+        return {step: _FIRST_CHANCE if step is first else 0.0 for step in steps}
     chances = map(shipped("subjects").chance, step_features(steps, diff))
     return dict(zip(steps, chances, strict=True))
 
@@ -101,7 +117,3 @@ def _issue(context: Context) -> Iterator[Statement]:
     if (issue := context.words.issue) and issue.title.strip():
         prefix, text = subject_parts(issue.title)
         yield Statement(text, prefix, "issue", read_body(issue.body))
-
-
-def _paths(context: Context) -> tuple[str, ...]:
-    return tuple(file.path for file in context.files)

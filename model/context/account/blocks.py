@@ -67,6 +67,10 @@ def is_unfinished(line: str) -> bool:
     return bool(_UNFINISHED.search(line.rstrip()[-30:]))
 
 
+def _without_bold(text: str) -> str:
+    return text if text.count("**") == 1 and "**kw" in text else text.replace("**", "")
+
+
 def _kind(within: Sequence[str]) -> Kind:
     if "blockquote" in within:
         return "quote"
@@ -81,7 +85,7 @@ def _lines(tokens: Sequence[Token]) -> tuple[tuple[str, ...], tuple[str, ...]]:
         if token.type in ("softbreak", "hardbreak"):
             piece = visible = "\n"
         elif token.type == "text":
-            piece = visible = re.sub(r"\s+", " ", token.content.replace("**", ""))
+            piece = visible = re.sub(r"\s+", " ", _without_bold(token.content))
         elif token.type == "code_inline":
             piece, visible = f"{token.markup}{token.content}{token.markup}", HIDDEN
         elif token.type == "html_inline":

@@ -4,13 +4,15 @@ from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
 from patchexplainer.model.context.account.final_diff import FinalDiff, code_names
-from patchexplainer.model.context.account.messages import read_body
+from patchexplainer.model.context.account.messages import read_body, without_lone_openings
 from patchexplainer.model.context.account.steps import Step
+from patchexplainer.model.text.phrases import Phrases
 from patchexplainer.model.text.sentences import gives_reason, leans_back, sentences
 from patchexplainer.model.text.vocabulary import VERBS, opening_verb
 
 _INTACT = 0.7  # of its lines; with fewer, a commit may no longer work as its body says
-_OF_THE_REMEDY = (" now ", " no longer ", " instead", "this change", "this commit", "this patch")
+_OF_THE_REMEDY = Phrases("now/instead; no longer; this change/commit/patch/pr/fix; the fix/new")
+_OPENS_THE_REMEDY = Phrases("this/we/i/let's/by")
 
 
 def standing_body(step: Step, diff: FinalDiff) -> tuple[str, ...]:
@@ -21,20 +23,21 @@ def standing_body(step: Step, diff: FinalDiff) -> tuple[str, ...]:
         return ()
     if step.kept is None or step.kept < _INTACT:
         return _fault(body)
-    return tuple(_without_names(body, set(commit.lost)))
+    return (
+        without_lone_openings(list(_without_names(body, set(commit.lost)))) if commit.lost else body
+    )
 
 
 def _fault(body: Sequence[str]) -> tuple[str, ...]:
     """The opening sentences, as long as they tell how things stood."""
     opening = [] if body[0].startswith("- ") else sentences(body[0])
     told = " ".join(takewhile(lambda sentence: not _is_remedy(sentence), opening))
-    return (told,) if gives_reason(told) else ()
+    return without_lone_openings([told]) if gives_reason(told) else ()
 
 
 def _is_remedy(sentence: str) -> bool:
-    lower = f" {sentence.lower()}"
-    opens_so = opening_verb(sentence) in VERBS or lower.startswith((" this ", " we ", " i "))
-    return opens_so or any(words in lower for words in _OF_THE_REMEDY)
+    opens_so = opening_verb(sentence) in VERBS or _OPENS_THE_REMEDY.opens(sentence)
+    return opens_so or _OF_THE_REMEDY.is_in(sentence)
 
 
 def _without_names(body: Sequence[str], lost: set[str]) -> Iterator[str]:
@@ -47,4 +50,4 @@ def _without_names(body: Sequence[str], lost: set[str]) -> Iterator[str]:
             if not is_gap:
                 kept.append(sentence)
         if kept and (kept[0].startswith("- ") or not block.startswith("- ")):
-            yield block if not lost else " ".join(kept)
+            yield " ".join(kept)

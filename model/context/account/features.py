@@ -55,7 +55,6 @@ def _of_lines(step: Step, diff: FinalDiff) -> dict[str, float]:
 def _of_words(step: Step, diff: FinalDiff) -> dict[str, float]:
     about, words = content(step.text), step.text.lower().split()
     scope = stems(step.prefix.partition("(")[2])
-    lost = {name for commit in step.commits for name in commit.lost}
     return {
         "support": diff.support(step.text),
         "new names": sum(each in diff.new_stems for each in about) / (len(about) + 1),
@@ -65,8 +64,8 @@ def _of_words(step: Step, diff: FinalDiff) -> dict[str, float]:
         "telling words": min(len(about), 4) / 4,
         "code name": bool(code_names(step.text)),
         "unknown name": diff.lacks_a_name(step.text),
-        "lost word": not lost.isdisjoint(step.text.split()),
-        "upkeep": is_upkeep(step.prefix, step.text) and diff.has_product_code,
+        "lost word": not step.lost.isdisjoint(step.text.split()),
+        "upkeep": is_upkeep(step.prefix, step.text) and bool(diff.product),
         "follows": not _FOLLOWING.isdisjoint(words),
         "prefix": bool(step.prefix),
         "scope elsewhere": bool(scope) and diff.place_stems.isdisjoint(scope),
@@ -82,6 +81,7 @@ def _of_others(step: Step, others: Sequence[Step]) -> dict[str, float]:
         "earlier rivals": math.log1p(len(earlier)),
         "best rival": max((other.share for other in sound), default=0),
         "earlier reach": min(sum(other.reach for other in earlier), 1),
+        "reach of the unsound": max((o.reach for o in others if o not in sound), default=0),
         "echoed": max((overlap(step.text, other.text) for other in others), default=0),
         "alone in its prefix": bool(step.prefix) and not any(other.prefix for other in others),
         "rival feature": any(other.prefix.startswith("feat") for other in sound),

@@ -11,7 +11,6 @@ from patchexplainer.model.text.vocabulary import ADDS, REMOVES, content, opening
 from patchexplainer.model.text.words import stems
 
 _LONGEST = 300_000  # characters of each kind of line
-_MAIN_ROLES = (("source", "config"), ("test", "docs"))
 _AFTER_THE_OBJECT = frozenset("to in into from for on when if of with and as at after".split())
 
 
@@ -38,23 +37,29 @@ class FinalDiff:
 
     def __init__(self, context: Context) -> None:
         self.context = context
+        self.paths = tuple(file.path for file in context.files)
         self.files = {file.old_path: file for file in context.files if file.old_path}
         self.files |= {file.path: file for file in context.files}
 
     @cached_property
-    def main(self) -> dict[str, int]:
-        """Changed lines by path, without the tests and docs that only accompany a change."""
+    def product(self) -> list[FileContext]:
+        """The files that tests, docs and CI only accompany. None where those are the change."""
         files = self.context.files
-        groups = ([file for file in files if file.role in roles] for roles in _MAIN_ROLES)
-        return {f.path: max(f.added + f.removed, 1) for f in next(filter(None, groups), files)}
+        found = [f for f in files if f.role in ("source", "config") and not f.path.startswith(".")]
+        # A chart's or package's version is raised for a change to its tests or docs, too.
+        is_slight = all(file.role == "config" for file in found) and _lines(found) <= 2
+        return [] if is_slight and _lines(files) > 10 else found
+
+    @cached_property
+    def main(self) -> dict[str, int]:
+        """The changed lines of the product's files, or else of all that people wrote, by path."""
+        files = self.context.files
+        written = [file for file in files if file.role in ("source", "config", "test", "docs")]
+        return {file.path: max(_lines([file]), 1) for file in self.product or written or files}
 
     @cached_property
     def main_lines(self) -> int:
         return max(sum(self.main.values()), 1)
-
-    @cached_property
-    def has_product_code(self) -> bool:
-        return any(file.role in _MAIN_ROLES[0] for file in self.context.files)
 
     @cached_property
     def added(self) -> Counter[str]:
@@ -117,3 +122,7 @@ class FinalDiff:
 
 def _count(texts: Iterable[str]) -> Counter[str]:
     return Counter(NAME.findall("\n".join(texts)[:_LONGEST]))
+
+
+def _lines(files: Iterable[FileContext]) -> int:
+    return sum(file.added + file.removed for file in files)

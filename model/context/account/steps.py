@@ -2,23 +2,25 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from patchexplainer.model.context.account.final_diff import FinalDiff, code_names
+from patchexplainer.model.context.account.revising import revised
 from patchexplainer.model.context.account.subjects import (
     is_informative,
     own_commits,
     subject_parts,
 )
+from patchexplainer.model.context.account.survival import NAME
 from patchexplainer.model.records import MAX_SIZED_COMMITS, Commit, CommitFile
-from patchexplainer.model.text.words import stems
+from patchexplainer.model.text.vocabulary import MOVES, RENAMES, VAGUE, opening_verb
+from patchexplainer.model.text.words import overlap, stems
 
 _UPKEEP = frozenset(
-    stems(
-        "test spec coverage snapshot fixture changelog changeset doc docstring documentation "
-        "readme comment typo lint linter linting clippy formatting fmt prettier nit wording style"
-    )
+    "test testing spec coverage snapshot fixture changelog changeset doc docstring documentation "
+    "readme comment typo lint linter linting clippy formatting fmt prettier nit wording".split()
 )
+_RAISES_THE_VERSION = frozenset(stems("bump update increase increment chart package version"))
 _LEAST_KEPT = 0.2  # of a commit's lines; with less, later commits did the work another way
 
 
@@ -30,6 +32,7 @@ class Step:
     text: str  # empty where the subject says nothing
     commits: tuple[Commit, ...]
     place: int  # among the branch's commits
+    lost: frozenset[str] = frozenset()  # names in its messages whose edit was taken back
     paths: tuple[str, ...] = ()  # those that the final diff still changes
     share: float = 1.0  # of the final diff's main lines, those that it wrote
     reach: float = 1.0  # the same, counting lines that later commits rewrote
@@ -45,7 +48,7 @@ def read_steps(diff: FinalDiff) -> list[Step]:
     every = [commit for commit in context.words.commits if not commit.merge]
     own = set(own_commits(context))
     if len(every) == 1:
-        return [Step(*_said(every[0], diff), (every[0],), 0, tuple(f.path for f in context.files))]
+        return [Step(*_said(every[0], diff), (every[0],), 0, paths=diff.paths)]
     # An empty commit only opens a pull request or starts CI.
     every = [c for c in every if (c.added, c.removed) != (0, 0)] or every
     places: dict[tuple[str, str], list[int]] = {}
@@ -64,8 +67,9 @@ def size(commits: Sequence[Commit]) -> int:
 
 def is_upkeep(prefix: str, text: str) -> bool:
     """Whether a subject is about tests, docs or lint, by its type or its first or last words."""
-    words = stems(text)
-    return not _UPKEEP.isdisjoint((*stems(prefix)[:1], *words[:2], *words[-1:]))
+    kind, words = (NAME.findall(each.lower().replace("_", " ")) for each in (prefix, text))
+    telling = (*kind[:1], *words[:3], *words[-1:])
+    return kind[:1] == ["style"] or any(word.removesuffix("s") in _UPKEEP for word in telling)
 
 
 def _said(commit: Commit, diff: FinalDiff) -> tuple[str, str]:
@@ -78,25 +82,70 @@ def _measured(
 ) -> Step:
     commits = tuple(every[place] for place in places)
     files = [file for commit in commits for file in commit.files]
-    paths = tuple(dict.fromkeys(diff.files[f.path].path for f in files if f.path in diff.files))
     later = every[places[-1] + 1 :]
+    lost = frozenset(name for commit in commits for name in commit.lost)
+    now = revised(text, lost, [subject_parts(c.subject)[1] for c in later], diff) if lost else text
+    step = Step(prefix, now, commits, places[0], lost)
     if files:
+        paths = dict.fromkeys(diff.files[f.path].path for f in files if f.path in diff.files)
         share, reach, kept = _shares(files, diff)
-        rework = _rework(files, diff) if places[0] else 0.0
-        is_aside = diff.main.keys().isdisjoint(paths) and bool(paths)
-        lost = {name for commit in commits for name in commit.lost}
-        is_stale = not lost.isdisjoint(code_names(text)) or (kept == 0 and not paths)
-        is_stale |= kept is not None and kept < _LEAST_KEPT and _is_about(text, lost, diff)
+        rework = _rework(files, diff) if step.place else 0.0
+        step = replace(step, paths=tuple(paths), share=share, reach=reach, kept=kept, rework=rework)
     else:
-        share = reach = size(commits) / size(every) if size(every) else len(places) / len(every)
-        kept, rework, is_aside = None if later else 1.0, 0.0, False
-        is_stale = any(c.removed != 0 for c in later) and diff.lacks_a_name(text)
-    # The author of a commit that is still whole knows better than a count of names.
-    is_doubted = places[0] > 0 or kept is None or kept < 0.8
-    stands = not (is_stale or (is_doubted and diff.is_reversed(text)))
-    is_upkept = diff.has_product_code and is_upkeep(prefix, text) and (reach < 0.5 or not files)
-    side = is_aside or is_upkept or (rework >= 0.2 and share < 0.5)
-    return Step(prefix, text, commits, places[0], paths, share, reach, kept, rework, stands, side)
+        share = size(commits) / size(every) if size(every) else len(places) / len(every)
+        is_intact = all(commit.removed == 0 or _is_upkeep_commit(commit) for commit in later)
+        step = replace(step, share=share, reach=share, kept=1.0 if is_intact else None)
+    return replace(step, stands=not _is_overtaken(step, later, diff), side=_is_side(step, diff))
+
+
+def _is_upkeep_commit(commit: Commit) -> bool:
+    return is_upkeep(*subject_parts(commit.subject))
+
+
+def _is_side(step: Step, diff: FinalDiff) -> bool:
+    if step.paths and diff.main.keys().isdisjoint(step.paths):
+        return True
+    words = {word for word in stems(step.text) if not word.isdigit()}
+    if step.place and step.share < 0.9 and len(words) > 1 and words <= _RAISES_THE_VERSION:
+        return True
+    if diff.product and is_upkeep(step.prefix, step.text) and (step.reach < 0.5 or not step.paths):
+        return True
+    return step.rework >= 0.2 and (step.share < 0.5 or opening_verb(step.text) in RENAMES | MOVES)
+
+
+def _is_overtaken(step: Step, later: Sequence[Commit], diff: FinalDiff) -> bool:
+    # The author of a first commit that is still whole knows better than a count of names.
+    is_whole = step.place == 0 and step.kept is not None and step.kept >= 0.8
+    if not is_whole and diff.is_reversed(step.text):
+        return True
+    if step.kept is None:
+        return diff.lacks_a_name(step.text) or _is_outdone(step, later, diff)
+    if not step.lost.isdisjoint(code_names(step.text)):
+        return True
+    if step.kept >= _LEAST_KEPT:
+        return False
+    # Lines that are gone although no later commit touched their file came with another branch.
+    touched = {file.path for commit in later for file in commit.files}
+    is_foreign = touched.isdisjoint(step.paths) and all(c.files or not size([c]) for c in later)
+    # A subject that tells of a fault outlives a new remedy. One that tells of its lines does not.
+    is_about_them = not step.lost.isdisjoint(step.text.split())
+    texts = (
+        subject_parts(commit.subject)[1]
+        for commit in later
+        if 2 * size([commit]) > size(step.commits)
+    )
+    is_reworded = any(text != step.text and overlap(text, step.text) >= 0.7 for text in texts)
+    return not step.paths or is_foreign or is_about_them or is_reworded
+
+
+def _is_outdone(step: Step, later: Sequence[Commit], diff: FinalDiff) -> bool:
+    """Where only words are known: the diff shows nothing of it, and much of a later subject."""
+    scope = stems(step.prefix.partition("(")[2])
+    is_elsewhere = bool(scope) and (diff.place_stems | diff.changed_stems).isdisjoint(scope)
+    texts = (subject_parts(c.subject)[1] for c in later if not _is_upkeep_commit(c))
+    return (is_elsewhere or diff.support(step.text) == 0) and any(
+        opening_verb(text) not in VAGUE and diff.support(text) >= 0.5 for text in texts
+    )
 
 
 def _shares(files: Sequence[CommitFile], diff: FinalDiff) -> tuple[float, float, float | None]:
@@ -121,8 +170,3 @@ def _rework(files: Sequence[CommitFile], diff: FinalDiff) -> float:
     final = {path: file.removed for path, file in diff.files.items()}
     own = sum(max(file.removed - final.get(file.path, 0), 0) for file in files)
     return own / max(sum(file.added + file.removed for file in files), 1)
-
-
-def _is_about(text: str, lost: set[str], diff: FinalDiff) -> bool:
-    """Whether a subject tells of its lines. One that tells of a fault outlives a new remedy."""
-    return not lost.isdisjoint(text.split()[1:]) or diff.support(text) == 0

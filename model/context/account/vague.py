@@ -4,13 +4,9 @@ No list holds every language's words for "some fixes". But such subjects are sho
 nothing that is in the change, so a subject of one or two words has to show that it does.
 """
 
-import re
-import unicodedata
-from itertools import groupby
-
 from patchexplainer.model.records import Context
 from patchexplainer.model.text.vocabulary import CLAIMS, GENERIC
-from patchexplainer.model.text.words import stems
+from patchexplainer.model.text.words import stems, word_count
 
 _EMPTY = frozenset(
     stems(
@@ -33,7 +29,6 @@ _TENTATIVE = (
 # "Try the next mirror when one fails" is what the program does.
 _CONDITIONS = frozenset("when if before after first until unless once twice".split())
 _SEARCHED_FILES = 8
-_TOKEN = re.compile(r"[^\W\d]\w*")
 
 
 def is_tentative(text: str) -> bool:
@@ -50,8 +45,8 @@ def named_in(text: str) -> list[str]:
 
 def is_too_short(text: str, context: Context | None, *, has_prefix: bool) -> bool:
     """`правки`, `バグ修正` and `arreglos varios` are, and `corrige evict_expired` is not."""
-    length = sum(map(_word_count, _TOKEN.findall(text)))
-    if length < 2 and len(text.split()) < 2 and not has_prefix:
+    length = word_count(text)
+    if length < 2 and not has_prefix:
         return True
     is_english = not (GENERIC | CLAIMS).isdisjoint(stems(text)) and "correct" not in stems(text)
     if length >= 3 or is_english or context is None:
@@ -66,14 +61,3 @@ def opening_text(context: Context) -> str:
     lines = (line for file in files for hunk in file.hunks[:20] for line in hunk.lines[:100])
     places = (place for file in files for place in (file.path, *file.scopes))
     return "\n".join((*places, *lines)).lower()
-
-
-def _word_count(token: str) -> float:
-    """Chinese, Japanese and Thai put no spaces between words, so their letters are counted."""
-    if token.isascii():
-        return 1
-    count = 0.0
-    for script, letters in groupby(token, lambda c: unicodedata.name(c, "")[:4]):
-        per_letter = {"CJK ": 0.5, "HIRA": 0.2, "THAI": 0.25}.get(script)
-        count += len(list(letters)) * per_letter if per_letter else 1
-    return count
