@@ -10,7 +10,7 @@ from patchexplainer.model.context.account.routine import mentions_its_review
 from patchexplainer.model.text.markup import plain
 from patchexplainer.model.text.phrases import Phrases, words_in
 from patchexplainer.model.text.sentences import gives_reason, leans_back, news, sentences
-from patchexplainer.model.text.template import own_words
+from patchexplainer.model.text.template import own_words, without_comments
 from patchexplainer.model.text.words import word_count
 
 _LONGEST = 10_000
@@ -159,8 +159,8 @@ def _without_references(text: str) -> list[str]:
 
 def _blocks(message: str, template: str) -> Iterator[tuple[str, bool]]:
     """Each paragraph or list item as one line, with whether it is an item. A listing is empty."""
-    text = "\n".join(_as_markdown(own_words(message[:_LONGEST], template).splitlines()))
-    for block in read_blocks(text):
+    text = "\n".join(_as_markdown(without_comments(message)[:_LONGEST].splitlines()))
+    for block in read_blocks(own_words(text, template)):
         if block.kind not in ("paragraph", "item"):
             yield "", False
         elif joined := _unwrapped(block.lines):
@@ -169,15 +169,17 @@ def _blocks(message: str, template: str) -> Iterator[tuple[str, bool]]:
 
 def _as_markdown(lines: Sequence[str]) -> Iterator[str]:
     """Commit messages indent a listing by as little as two spaces, and have other bullets."""
-    is_listing, last = False, ""
+    is_listing, is_fenced, last = False, False, ""
     for line in lines:
         bare = line.strip()
         is_item = bare[:2] in ("- ", "* ", "+ ", "• ") or bare.partition(". ")[0].isdigit()
         is_indented = line.startswith(("  ", "\t")) and not is_item
         opens = is_indented and not is_listing and (not last or last.endswith(":"))
         is_listing = opens or (is_listing and is_indented)
-        if is_listing:
-            yield from ("", "***")
+        is_fence = bare.startswith(("```", "~~~")) and bare.count("```") < 2
+        is_fenced ^= is_fence
+        if is_listing or is_fenced or is_fence:
+            yield from ("", "> listing", "")
         else:
             yield f"- {bare[2:]}" if bare.startswith("• ") else bare if is_item else line
         last = bare

@@ -22,6 +22,7 @@ _UPKEEP = frozenset(
 )
 _RAISES_THE_VERSION = frozenset(stems("bump update increase increment chart package version"))
 _LEAST_KEPT = 0.2  # of a commit's lines; with less, later commits did the work another way
+_LEAST_MOVED = 0.6  # the same where its files are gone, as any file has some of its lines
 
 
 @dataclass(frozen=True, slots=True)
@@ -122,11 +123,8 @@ def _is_overtaken(step: Step, later: Sequence[Commit], diff: FinalDiff) -> bool:
         return diff.lacks_a_name(step.text) or _is_outdone(step, later, diff)
     if not step.lost.isdisjoint(code_names(step.text)):
         return True
-    if step.kept >= _LEAST_KEPT:
+    if step.kept >= (_LEAST_KEPT if step.paths else _LEAST_MOVED):
         return False
-    # Lines that are gone although no later commit touched their file came with another branch.
-    touched = {file.path for commit in later for file in commit.files}
-    is_foreign = touched.isdisjoint(step.paths) and all(c.files or not size([c]) for c in later)
     # A subject that tells of a fault outlives a new remedy. One that tells of its lines does not.
     is_about_them = not step.lost.isdisjoint(step.text.split())
     texts = (
@@ -135,7 +133,19 @@ def _is_overtaken(step: Step, later: Sequence[Commit], diff: FinalDiff) -> bool:
         if 2 * size([commit]) > size(step.commits)
     )
     is_reworded = any(text != step.text and overlap(text, step.text) >= 0.7 for text in texts)
-    return not step.paths or is_foreign or is_about_them or is_reworded
+    return not step.paths or is_about_them or is_reworded or _is_foreign(step, later)
+
+
+def _is_foreign(step: Step, later: Sequence[Commit]) -> bool:
+    """Lines that are gone although no later commit undid them came with a stacked branch."""
+    if any(size([commit]) and not commit.files for commit in later):
+        return False
+    own = [file for commit in step.commits for file in commit.files]
+    paths = {file.path for file in own}
+    after = [file for commit in later for file in commit.files if file.path in paths]
+    undone = min(sum(f.added for f in own), sum(f.removed for f in after))
+    undone += min(sum(f.removed for f in own), sum(f.added for f in after))
+    return 4 * undone < size(step.commits)
 
 
 def _is_outdone(step: Step, later: Sequence[Commit], diff: FinalDiff) -> bool:

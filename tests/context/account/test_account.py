@@ -162,7 +162,7 @@ def test_the_main_statement(commits, expected):
     [
         (("Add `drop_old_keys`", code(function("drop_old_keys"))), code(function("evict_keys"))),
         (("Require version 1.2", code("V = '1.2'\n")), code("V = '1.3'\n")),
-        (("Close idle sockets", code(EVICT, path=POOL)), code(EVICT) | code(path=POOL)),
+        (("Close idle sockets", code(function("idle"), path=POOL)), code(EVICT) | code(path=POOL)),
     ],
 )
 def test_an_overtaken_subject_is_never_the_main_one(first, later):
