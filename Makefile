@@ -2,7 +2,7 @@ PYTHON ?= python3
 REPO ?= .
 BIN := .venv/bin
 
-.PHONY: install run lint test
+.PHONY: install run lint quick test
 
 install: .venv/.installed
 
@@ -15,8 +15,11 @@ lint: .venv/.dev-installed
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-test: lint tests/node_modules
+quick: .venv/.dev-installed tests/node_modules
 	$(BIN)/pytest
+
+test: lint tests/node_modules
+	$(BIN)/pytest tests
 
 .venv/.installed: pyproject.toml requirements.txt
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv

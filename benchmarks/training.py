@@ -23,7 +23,7 @@ from torch.nn.utils.rnn import pad_sequence
 from patchexplainer.model.choice import DEFAULT_MODEL, SHIPPED_ADAPTER
 from patchexplainer.model.data.dataset import read_examples
 from patchexplainer.model.training.batches import plan_steps
-from patchexplainer.model.training.corpus import read_course
+from patchexplainer.model.training.corpus import read_corpus
 from patchexplainer.model.training.encoding import Encoded
 from patchexplainer.model.training.loop import Trainer
 from patchexplainer.model.training.network import Base, build_network, read_base, trainable
@@ -92,10 +92,10 @@ def main(
     recipe = replace(recipe, batch_size=batch_size)
     size, warm_up = recipe.examples_a_step(on_cpu=on_cpu), 1 if on_cpu else 10
     wanted = size * (warm_up + (steps or (2 if on_cpu else 30)))
-    course = read_course(islice(read_examples(dataset), wanted), recipe, encoder_for(base, recipe))
-    if len(course.titles) < wanted:
+    corpus = read_corpus(islice(read_examples(dataset), wanted), recipe, encoder_for(base, recipe))
+    if len(corpus.titles) < wanted:
         raise click.ClickException(f"the data set needs {wanted} examples")
-    epochs, tokens = with_clusters(course, recipe, base)
+    epochs, tokens = with_clusters(corpus, recipe, base)
     plan = plan_steps(epochs, size, recipe.seed, by_length=not on_cpu)
     if on_cpu:
         plan[0] = plan[0][:1]  # one example warms a CPU up

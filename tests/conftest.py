@@ -19,6 +19,22 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
+SLOW_FIXTURES = {"tiny_model", "new_postgres"}
+
+
+def pytest_configure(config):
+    """Plain `pytest` is the quick selection. With a path, as in `pytest tests`, all of it runs."""
+    if config.args_source is pytest.Config.ArgsSource.TESTPATHS and not config.option.markexpr:
+        config.option.markexpr = "not slow"
+
+
+@pytest.hookimpl(tryfirst=True)  # before pytest selects by mark
+def pytest_collection_modifyitems(items):
+    for item in items:
+        parameters = item.callspec.params if hasattr(item, "callspec") else {}
+        if SLOW_FIXTURES & set(item.fixturenames) or parameters.get("storage") == "postgresql":
+            item.add_marker(pytest.mark.slow)
+
 
 @pytest.fixture(autouse=True)
 def _own_home(tmp_path_factory, monkeypatch):

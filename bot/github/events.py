@@ -35,8 +35,8 @@ class PullRef:
 
 
 @dataclass(frozen=True, slots=True)
-class Order:
-    """A command, and who gave it."""
+class GivenCommand:
+    """A slash command, and who gave it."""
 
     command: Command
     comment: int
@@ -50,7 +50,7 @@ class Event:
     installation: int
     action: str
     pull: PullRef | None = None
-    order: Order | None = None
+    order: GivenCommand | None = None
     replaced_head: str = ""  # for a push
     account: str = ""  # for an uninstall
     removed: tuple[int, ...] = ()  # repositories taken out of the installation

@@ -36,6 +36,6 @@ def read_command(comment: str) -> Command | None:
 
 
 def is_outdated(command: Command, comment: int, latest: dict[str, int]) -> bool:
-    """Whether this comment was obeyed already, or a later one that arrived first overrules it."""
+    """Whether this comment was handled already, or a later one that arrived first overrules it."""
     rivals = (command, *_OPPOSITES.get(command, ()))
     return any(latest.get(rival, 0) >= comment for rival in rivals)

@@ -4,13 +4,13 @@ from dataclasses import replace
 
 from patchexplainer.bot.github.client import GitHub
 from patchexplainer.bot.github.errors import Refused
-from patchexplainer.bot.github.events import Order, PullRef
+from patchexplainer.bot.github.events import GivenCommand, PullRef
 from patchexplainer.bot.github.pull import LONGEST, Pull, plain, repository_path
 from patchexplainer.bot.github.slash_commands import USAGE, is_outdated
 from patchexplainer.bot.logs import log, summarise
 from patchexplainer.bot.pulls import policy
 from patchexplainer.bot.pulls.explain import options_of
-from patchexplainer.bot.pulls.lost_edits import rescue
+from patchexplainer.bot.pulls.lost_edits import restore_lost_edits
 from patchexplainer.bot.pulls.visit import Visit
 from patchexplainer.bot.store.state import Application, Edit, State
 from patchexplainer.model.text.body import (
@@ -24,8 +24,10 @@ from patchexplainer.model.text.body import (
 STALE = "Not applied: the pull request or the suggestion changed first. Please look again."
 
 
-async def allowed(github: GitHub, ref: PullRef, orders: list[Order]) -> list[Order]:
-    """Those of the author, and of anyone with write access."""
+async def permitted_commands(
+    github: GitHub, ref: PullRef, orders: list[GivenCommand]
+) -> list[GivenCommand]:
+    """The commands of the author, and of anyone with write access."""
     others = {order.login for order in orders if not order.by_author}
     writers = {login for login in others if await _can_write(github, ref, login)}
     return [order for order in orders if order.by_author or order.login in writers]
@@ -45,15 +47,15 @@ async def _can_write(github: GitHub, ref: PullRef, login: str) -> bool:
     return level in ("admin", "maintain", "write")
 
 
-async def obey(visit: Visit, orders: list[Order]) -> None:
+async def run_commands(visit: Visit, orders: list[GivenCommand]) -> None:
     state = visit.state
-    _settle(visit.pull, state)
-    state.notice = await rescue(visit) or state.notice
+    _resolve_interrupted_apply(visit.pull, state)
+    state.notice = await restore_lost_edits(visit) or state.notice
     for order in sorted(orders, key=lambda order: order.comment):
         if not is_outdated(order.command, order.comment, state.obeyed):
             _record(state, order.command, order.comment, await _carry_out(visit, order))
             await visit.save()
-            if clash := await rescue(visit):
+            if clash := await restore_lost_edits(visit):
                 _record(state, order.command, order.comment, clash)
                 await visit.save()
     for comment, content in list(state.reactions.items()):
@@ -67,7 +69,7 @@ def _record(state: State, command: str, comment: int, refusal: str) -> None:
     state.reactions[comment] = "confused" if refusal else "+1"
 
 
-async def _carry_out(visit: Visit, order: Order) -> str:
+async def _carry_out(visit: Visit, order: GivenCommand) -> str:
     """Gives the reason for a refusal, or nothing."""
     state = visit.state
     match order.command:
@@ -84,7 +86,7 @@ async def _carry_out(visit: Visit, order: Order) -> str:
     return ""
 
 
-async def _apply(visit: Visit, order: Order) -> str:
+async def _apply(visit: Visit, order: GivenCommand) -> str:
     pull, state, advice = visit.pull, visit.state, visit.state.advice
     options, mistakes = options_of(pull)
     if not advice or mistakes or policy.reason_for_silence(pull, options, state):
@@ -109,7 +111,9 @@ async def _apply(visit: Visit, order: Order) -> str:
     return ""
 
 
-def _new_fields(pull: Pull, state: State, offer: policy.Offer, order: Order) -> dict[str, Edit]:
+def _new_fields(
+    pull: Pull, state: State, offer: policy.Offer, order: GivenCommand
+) -> dict[str, Edit]:
     fields = {}
     if offer.title and order.command != "apply description":
         fields["title"] = Edit(pull.title, offer.title, offer.title)
@@ -119,7 +123,7 @@ def _new_fields(pull: Pull, state: State, offer: policy.Offer, order: Order) -> 
     return fields
 
 
-def _settle(pull: Pull, state: State) -> None:
+def _resolve_interrupted_apply(pull: Pull, state: State) -> None:
     """Find out whether an edit that was cut off reached GitHub."""
     if not (applying := state.applying):
         return
@@ -139,6 +143,7 @@ def _has_arrived(edit: Edit, current: str) -> bool:
 
 
 def _finish(state: State) -> None:
+    """Record an applied suggestion, so that `/explain undo` can take it back."""
     applying, state.applying = state.applying, None
     if not applying or not state.advice:
         return
@@ -154,7 +159,7 @@ def _finish(state: State) -> None:
 async def _undo(visit: Visit) -> str:
     pull, state = visit.pull, visit.state
     edits = state.edits
-    if "body" not in edits and unedited(pull.body):  # a rescue or an old tab brought a block back
+    if "body" not in edits and unedited(pull.body):  # a restored edit brought our block back
         edits = edits | {"body": Edit(without_ours(pull.body), pull.body, "")}
     if not edits:
         return "There was nothing to undo."

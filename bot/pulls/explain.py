@@ -68,12 +68,12 @@ async def compose(visit: Visit, adviser: Adviser) -> Answer:
         await visit.save()
     suggestion, offer = state.advice.suggestion, policy.offer(pull, options, state)
     remark = _without_description(pull, state) if policy.has_no_description(options, state) else ""
-    has_news = bool(offer) or remark == ASK_FOR_DESCRIPTION
-    if mistakes:  # they take a suggestion's place, so a pull request that needs none hears nothing
-        return Answer(_render_mistakes(mistakes), has_news)
+    worth_a_review = bool(offer) or remark == ASK_FOR_DESCRIPTION
+    if mistakes:  # reported only where there would have been a review anyway
+        return Answer(_render_mistakes(mistakes), worth_a_review)
     if not suggestion or not offer:
         note = f"{state.notice} {_closing_line(pull, state, remark)}".strip()
-        return Answer(render_note(note), state.insist or has_news)
+        return Answer(render_note(note), state.insist or worth_a_review)
     text = render(
         suggestion,
         title=bool(offer.title),

@@ -15,7 +15,7 @@ from patchexplainer.model.text.body import has_ours, is_marker
 WATCHED_SECONDS = 3600  # a write that the history still lacks by then never arrived
 
 
-async def rescue(visit: Visit) -> str:
+async def restore_lost_edits(visit: Visit) -> str:
     """Check our writes, and give a line about any edit that one of them overwrote."""
     state, notice = visit.state, ""
     while state.writes and visit.pull.writable:

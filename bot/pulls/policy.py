@@ -1,4 +1,4 @@
-"""When to speak, and which parts to offer. Pure."""
+"""Whether a pull request gets a review, and which parts it offers. No I/O."""
 
 import hashlib
 import json

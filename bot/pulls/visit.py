@@ -21,7 +21,7 @@ class Overtaken(Exception):
 
 @dataclass(slots=True)
 class Visit:
-    """One job's dealings with one pull request."""
+    """One job's access to one pull request: its latest reading, our state, and our writes."""
 
     github: GitHub
     pull: Pull
@@ -49,7 +49,7 @@ class Visit:
         return time
 
     async def shrink_spares(self) -> None:
-        """If the answer to a post is lost while readings lag, we post again, and cannot delete."""
+        """Shorten duplicate reviews, which a retried POST can leave and GitHub cannot delete."""
         text = render_note(SPARE).strip()
         for review in self.pull.spare_reviews:
             if review.body != text:
@@ -57,7 +57,7 @@ class Visit:
                     await self._rewrite(replace(review, body=""), text)
 
     async def edit(self, fields: dict[str, str], *, is_rescue: bool = False) -> None:
-        """Change the title, the body or both, and nothing else. Follow it with `rescue`."""
+        """Change the title, the body or both. Follow it with `restore_lost_edits`."""
         known = tuple(each.id for each in await read_revisions(self.github, self.pull.ref))
         self.state.writes += [
             Write(name, getattr(self.pull, name), text, known, self.github.clock, is_rescue)

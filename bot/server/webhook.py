@@ -43,7 +43,7 @@ class Receiver:
         return app
 
     async def _health(self, request: web.Request) -> web.Response:
-        # Anyone can ask, so those who ask together share one write.
+        # Anyone can ask, so concurrent health checks share one write.
         if self._probe is None or self._probe.done():
             self._probe = asyncio.create_task(self._can_store())
         done, _ = await asyncio.wait([self._probe], timeout=_HEALTH_SECONDS)

@@ -75,7 +75,7 @@ def _warn_once(message: str) -> None:
 
 
 def _mentions_settings(file: Path) -> bool:
-    """Most such files are another program's, which we neither parse nor remark on."""
+    """Most such files are another program's, which we neither parse nor warn about."""
     return file.is_file() and bool(_MENTION.search(_text(file)))
 
 

@@ -1,4 +1,4 @@
-"""Variables that are meant as settings, but name none."""
+"""Refuse misspelt settings, such as PATCHEXPLAINER_ENDPONT."""
 
 import re
 from collections.abc import Collection, Mapping

@@ -51,7 +51,7 @@ class Write:
 @dataclass(slots=True)
 class State:
     off: bool = False
-    asked: bool = False  # `/explain` overrides the reasons to keep quiet from then on
+    asked: bool = False  # after one `/explain`, drafts and ignore rules no longer count
     insist: bool = False  # an `/explain` is yet to be answered
     advice: Advice | None = None
     review: int | None = None
@@ -59,8 +59,8 @@ class State:
     edits: dict[str, Edit] = field(default_factory=dict)  # what `/explain undo` takes back
     applying: Application | None = None
     writes: list[Write] = field(default_factory=list)
-    obeyed: dict[str, int] = field(default_factory=dict)  # each command's latest comment
-    reactions: dict[int, str] = field(default_factory=dict)  # owed, by comment
+    obeyed: dict[str, int] = field(default_factory=dict)  # the last comment id, by command
+    reactions: dict[int, str] = field(default_factory=dict)  # yet to be posted, by comment id
     offered: bool = False
     offered_titles: list[str] = field(default_factory=list)
     title: str = ""  # the pull request's, when last seen

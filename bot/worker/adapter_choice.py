@@ -1,4 +1,4 @@
-"""Which adapter may speak for a repository."""
+"""Which adapter serves a repository."""
 
 from collections.abc import Callable
 from functools import partial

@@ -1,4 +1,4 @@
-"""One job: all that is waiting for one pull request, or for one installation."""
+"""Run one job: the waiting deliveries of one pull request, or of one installation."""
 
 import asyncio
 import random
@@ -19,7 +19,7 @@ from patchexplainer.bot.github.pull import Pull, read_pull
 from patchexplainer.bot.github.snapshot import read_snapshot
 from patchexplainer.bot.logs import log, summarise
 from patchexplainer.bot.pulls import policy
-from patchexplainer.bot.pulls.commands import allowed, obey
+from patchexplainer.bot.pulls.commands import permitted_commands, run_commands
 from patchexplainer.bot.pulls.comment import render_note
 from patchexplainer.bot.pulls.explain import Adviser, explain
 from patchexplainer.bot.pulls.visit import Overtaken, Visit
@@ -40,7 +40,7 @@ GAVE_UP = "Could not make a suggestion for the latest changes. `/explain` tries 
 
 
 @dataclass(slots=True)
-class _Tenant:
+class _InstallationState:
     """What is held in memory for one installation, and for no other."""
 
     history: HistoryCache = field(default_factory=HistoryCache)
@@ -60,7 +60,7 @@ class Handler:
         self._settings, self._app, self._model, self._membership = settings, app, model, membership
         self._inbox, self._pulls = Inbox(database), Pulls(database)
         self._installations = Installations(database)
-        self._tenants: TTLCache[int, _Tenant] = TTLCache(maxsize=100, ttl=3600)
+        self._by_installation: TTLCache[int, _InstallationState] = TTLCache(maxsize=100, ttl=3600)
 
     async def handle(self, subject: str) -> None:
         """Do the subject's work, and record whether it is done or when to try again."""
@@ -77,7 +77,7 @@ class Handler:
             return
         except Exception as error:
             log.warning("job put off", extra=about | {"error": _cause(error)})
-            await asyncio.to_thread(self._put_off, deliveries, error)
+            await asyncio.to_thread(self._retry_later, deliveries, error)
             return
         await asyncio.to_thread(self._inbox.finish, deliveries)
         seconds = round(time.monotonic() - started, 3)
@@ -88,12 +88,12 @@ class Handler:
         if deliveries := self._inbox.waiting(subject):
             self._inbox.fail(deliveries, self._backoff(deliveries), "the worker kept dying")
 
-    def _put_off(self, deliveries: Sequence[Delivery], error: Exception) -> None:
+    def _retry_later(self, deliveries: Sequence[Delivery], error: Exception) -> None:
         if isinstance(error, RateLimited):
             self._installations.pause(deliveries[0].event.installation, error.seconds)
         elif isinstance(error, Overtaken):
             self._inbox.postpone(deliveries, self._settings.quiet_seconds, _cause(error))
-        elif _is_passing(error):
+        elif _is_temporary(error):
             self._inbox.postpone(deliveries, self._backoff(deliveries), _cause(error))
         else:
             self._inbox.fail(deliveries, self._backoff(deliveries), _cause(error))
@@ -111,10 +111,10 @@ class Handler:
             for event in events:
                 await self._forget(event)
         else:
-            await self._attend(installation, ref, deliveries)
+            await self._handle_pull(installation, ref, deliveries)
 
     async def _forget(self, event: Event) -> None:
-        self._tenants.pop(event.installation, None)
+        self._by_installation.pop(event.installation, None)
         await asyncio.to_thread(self._pulls.forget_repositories, event.installation, event.removed)
         if event.action == "deleted":
             self._app.forget(event.installation)
@@ -130,29 +130,34 @@ class Handler:
                 return True
         return False
 
-    async def _attend(self, installation: int, ref: PullRef, waiting: Sequence[Delivery]) -> None:
+    async def _handle_pull(
+        self, installation: int, ref: PullRef, waiting: Sequence[Delivery]
+    ) -> None:
         github, events = self._app.installation(installation), [each.event for each in waiting]
         state = await asyncio.to_thread(self._pulls.load, installation, ref)
-        orders = await allowed(github, ref, [event.order for event in events if event.order])
+        orders = await permitted_commands(
+            github, ref, [event.order for event in events if event.order]
+        )
         changes = [e for e in events if not e.order and (state or e.action in STARTING)]
         if not orders and not changes:
             return
-        state, tenant = state or State(), self._tenants.setdefault(installation, _Tenant())
+        state = state or State()
+        held = self._by_installation.setdefault(installation, _InstallationState())
         pull = await read_pull(github, ref, state.review)
         if any(each.event.replaced_head == pull.head and each.tries < 2 for each in waiting):
             raise Unavailable("GitHub's API does not show the push yet")
         save = partial(self._save, installation, ref, state)
-        visit = Visit(github, pull, state, save, partial(self._turn, tenant))
+        visit = Visit(github, pull, state, save, partial(self._write_turn, held))
         moved_on = not state.advice or state.advice.basis != policy.basis(pull, state)
         if any(moved_on or change.action in STARTING for change in changes):
             state.notice = ""
         try:
-            await obey(visit, orders if pull.writable else [])
-            read = partial(read_snapshot, github, tenant.history)
+            await run_commands(visit, orders if pull.writable else [])
+            read = partial(read_snapshot, github, held.history)
             await explain(visit, Adviser(read, self._suggest))
         except Exception as error:
             last_try = min(each.failures for each in waiting) + 1 >= MOST_FAILURES
-            if last_try and not _is_passing(error):
+            if last_try and not _is_temporary(error):
                 # An earlier suggestion must not stand as if it described the new commits.
                 with suppress(GitHubError, Overtaken):
                     await visit.publish(render_note(GAVE_UP), create=state.insist)
@@ -173,19 +178,19 @@ class Handler:
         )
 
     @asynccontextmanager
-    async def _turn(self, tenant: _Tenant) -> AsyncIterator[None]:
-        async with tenant.writing:
-            await asyncio.sleep(max(0, tenant.next_write - time.monotonic()))
+    async def _write_turn(self, held: _InstallationState) -> AsyncIterator[None]:
+        async with held.writing:
+            await asyncio.sleep(max(0, held.next_write - time.monotonic()))
             # A worker that slept and was replaced must not write beside its successor.
             await asyncio.to_thread(self._membership.beat)
             try:
                 yield
             finally:
-                tenant.next_write = time.monotonic() + self._settings.write_gap_seconds
+                held.next_write = time.monotonic() + self._settings.write_gap_seconds
 
 
-def _is_passing(error: Exception) -> bool:
-    """Whether the cause lies outside the pull request. A refused key is for the admin to mend."""
+def _is_temporary(error: Exception) -> bool:
+    """Whether the cause lies outside the pull request. A 401 passes once the key is mended."""
     outside = (Unavailable, RateLimited, Overtaken, Evicted, OperationalError, OutageError)
     return isinstance(error, outside) or (isinstance(error, Refused) and error.status == 401)
 

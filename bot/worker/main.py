@@ -1,4 +1,4 @@
-"""A worker: the model process, the jobs, and the chores that keep them going."""
+"""A worker: the model process, the jobs, and the periodic tasks that keep them going."""
 
 import asyncio
 from collections.abc import Awaitable, Callable
@@ -47,15 +47,15 @@ class _Worker:
     async def run(self, stop: asyncio.Event) -> None:
         await asyncio.to_thread(self._jobs.open_queue)
         log.info("worker started", extra={"worker": self._membership.id})
-        chores = [
+        background = [
             self._model.run(),
             stop.wait(),
             _every(0, self._dispatch),
-            _every(min(5, self._settings.takeover_seconds / 5), self._keep_watch),
+            _every(min(5, self._settings.takeover_seconds / 5), self._check_workers),
             _every(self._settings.recovery_seconds, self._recover),
             _every(3600, self._prune),
         ]
-        tasks: list[asyncio.Task[Any]] = [asyncio.create_task(chore) for chore in chores]
+        tasks: list[asyncio.Task[Any]] = [asyncio.create_task(each) for each in background]
         try:
             ended, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
             for task in ended:
@@ -86,7 +86,7 @@ class _Worker:
         if self._jobs.accepting:
             await asyncio.to_thread(self._jobs.dispatch, self._workers)
 
-    async def _keep_watch(self) -> None:
+    async def _check_workers(self) -> None:
         await asyncio.to_thread(self._membership.beat)
         self._workers = await asyncio.to_thread(self._jobs.take_over, self._membership.living)
         await asyncio.to_thread(self._jobs.prune)
@@ -99,14 +99,14 @@ class _Worker:
         await asyncio.to_thread(self._pulls.prune)
 
 
-async def _every(seconds: float, chore: Callable[[], Awaitable[None]]) -> None:
+async def _every(seconds: float, action: Callable[[], Awaitable[None]]) -> None:
     while True:
         try:
-            await chore()
+            await action()
         except Evicted:
             raise
         except Exception as error:
-            name = chore.__name__.strip("_").replace("_", " ")
+            name = action.__name__.strip("_").replace("_", " ")
             log.warning(f"could not {name}", extra={"error": summarise(error)})
             await asyncio.sleep(1)
         await asyncio.sleep(seconds)

@@ -12,7 +12,7 @@ from patchexplainer.bot.store.database import Database
 
 
 class Evicted(Exception):
-    """The other workers took this one for dead, and its jobs are theirs now."""
+    """This worker missed its heartbeats, so another has taken over its jobs."""
 
 
 class Membership:

@@ -12,7 +12,7 @@ from cachetools import LRUCache
 
 from patchexplainer.bot.logs import log, summarise
 from patchexplainer.bot.worker.parser_pool import Parsers
-from patchexplainer.bot.worker.rpc import Crashed, Remote, Stopped
+from patchexplainer.bot.worker.rpc import Crashed, RpcProcess, Stopped
 from patchexplainer.model.choice import ModelChoice
 from patchexplainer.model.errors import ModelError, OutageError
 from patchexplainer.model.records import Snapshot, Suggestion
@@ -25,7 +25,7 @@ FROZEN_SECONDS = 60
 class ModelProcess:
     def __init__(self, choice: ModelChoice) -> None:
         self._choice, self._parsers = choice, Parsers()
-        self._remote: Remote | None = None
+        self._process: RpcProcess | None = None
         self._started, self._restarting = asyncio.Event(), asyncio.Lock()
         # Changes that the process held when it crashed. They go back one at a time, beside new
         # ones, so that a second crash shows which is at fault.
@@ -40,8 +40,8 @@ class ModelProcess:
             suspect = change in self._suspects
             try:
                 async with self._trial if suspect else nullcontext():
-                    remote = await self._running()
-                    suggestion: Suggestion = await remote.ask(request, TIMEOUT_SECONDS)
+                    process = await self._running()
+                    suggestion: Suggestion = await process.ask(request, TIMEOUT_SECONDS)
             except Stopped:  # over another request, which took too long
                 continue
             except Crashed as crash:
@@ -63,14 +63,14 @@ class ModelProcess:
         finally:
             self._started.clear()
             await self._parsers.stop()
-            if self._remote:
-                await self._remote.stop()
+            if self._process:
+                await self._process.stop()
 
-    async def _running(self) -> Remote:
+    async def _running(self) -> RpcProcess:
         await self._started.wait()
         async with self._restarting:
-            if self._remote and self._remote.running:
-                return self._remote
+            if self._process and self._process.running:
+                return self._process
             log.warning("restarting the model process")
             try:
                 # The operator's adapter is checked once. If it broke since, it is set aside.
@@ -78,13 +78,13 @@ class ModelProcess:
             except ModelError as error:  # it loaded before, so the settings are not at fault
                 raise OutageError(summarise(error)) from None
 
-    async def _start(self, choice: ModelChoice) -> Remote:
-        if self._remote:
-            await self._remote.stop()  # its memory must be free before the model loads again
-        self._remote = remote = await Remote.start("model process", MODULE, FROZEN_SECONDS)
+    async def _start(self, choice: ModelChoice) -> RpcProcess:
+        if self._process:
+            await self._process.stop()  # its memory must be free before the model loads again
+        self._process = process = await RpcProcess.start("model process", MODULE, FROZEN_SECONDS)
         try:
-            await remote.ask(choice, None)  # the first download may take any time
+            await process.ask(choice, None)  # the first download may take any time
         except BaseException:
-            await remote.stop()
+            await process.stop()
             raise
-        return remote
+        return process

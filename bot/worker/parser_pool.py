@@ -6,7 +6,7 @@ would stop them all.
 
 import asyncio
 
-from patchexplainer.bot.worker.rpc import Remote
+from patchexplainer.bot.worker.rpc import RpcProcess
 from patchexplainer.model.records import Context, Snapshot
 
 USUAL_PARSERS = 2
@@ -17,7 +17,7 @@ TIMEOUT_SECONDS = 600
 class Parsers:
     def __init__(self) -> None:
         self._turns = asyncio.Semaphore(USUAL_PARSERS)
-        self._idle: list[Remote] = []
+        self._idle: list[RpcProcess] = []
 
     async def parse(self, snapshot: Snapshot) -> Context:
         async with self._turns:
@@ -48,8 +48,8 @@ class Parsers:
             await parser.stop()
         return context
 
-    async def _take(self) -> Remote:
+    async def _take(self) -> RpcProcess:
         self._idle = [parser for parser in self._idle if parser.running]
         if self._idle:
             return self._idle.pop()
-        return await Remote.start("parser", "patchexplainer.bot.worker.parser_process")
+        return await RpcProcess.start("parser", "patchexplainer.bot.worker.parser_process")

@@ -1,5 +1,7 @@
 """Jobs, run by DBOS: one at a time for each subject, a few for each installation, on any worker.
 
+A subject is a pull request, or an installation for events that concern no pull request.
+
 A job holds nothing but its subject. The deliveries stay in the inbox until their work is done, so a
 push that arrives in mid-run gets a job of its own, and a lost job is simply made again.
 """

@@ -43,7 +43,7 @@ class _Failure:
     outage: bool
 
 
-class Remote:
+class RpcProcess:
     """The parent's end. `name` is what messages call the process.
 
     From its first answer on, the process is killed if its heartbeat stops for `frozen_seconds`.

@@ -2,8 +2,9 @@
 
 import re
 
+from patchexplainer.model.context.account.plain_title import plain_title
 from patchexplainer.model.context.secrets import redact
-from patchexplainer.model.context.style.history import is_noise, plain_title
+from patchexplainer.model.context.style.history import is_noise
 from patchexplainer.model.records import Words
 
 MIN_WORDS, MAX_WORDS = 3, 15

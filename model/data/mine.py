@@ -5,12 +5,13 @@ from dataclasses import replace
 from functools import partial
 from itertools import islice
 
+from patchexplainer.model.context.account.plain_title import plain_title
 from patchexplainer.model.context.build import build_context
 from patchexplainer.model.context.secrets import redact
 from patchexplainer.model.context.secrets.echoes import hidden_values, without_values
 from patchexplainer.model.context.secrets.quoting import without_possible_keys
 from patchexplainer.model.context.secrets.redaction import clean_words
-from patchexplainer.model.context.style.history import plain_title, read_landing
+from patchexplainer.model.context.style.history import read_landing
 from patchexplainer.model.data.candidates import candidates
 from patchexplainer.model.data.cleaning import clean_body, clean_title, is_worth_learning
 from patchexplainer.model.data.example import Example, Kind

@@ -10,9 +10,9 @@ from dataclasses import dataclass, replace
 from itertools import dropwhile
 
 from patchexplainer.model.context.account.marks import read_marks, without
+from patchexplainer.model.context.account.plain_title import plain_title
 from patchexplainer.model.context.account.subjects import is_informative
 from patchexplainer.model.context.account.title_parts import split_title
-from patchexplainer.model.context.style.history import plain_title
 from patchexplainer.model.records import Commit, Context
 from patchexplainer.model.text.sentences import LONGEST_SENTENCE, stems
 from patchexplainer.model.titles.checks import code_names

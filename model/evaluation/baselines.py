@@ -10,7 +10,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from patchexplainer.model.context.style.history import plain_title
+from patchexplainer.model.context.account.plain_title import plain_title
 from patchexplainer.model.evaluation.metrics import bleu
 from patchexplainer.model.records import Context, FileContext
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
-from patchexplainer.model.context.style.history import plain_title
+from patchexplainer.model.context.account.plain_title import plain_title
 from patchexplainer.model.data.example import Example
 from patchexplainer.model.evaluation.metrics import exact_match
 

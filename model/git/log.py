@@ -4,20 +4,27 @@ from __future__ import annotations
 
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from patchexplainer.model.context.diff.mail import read_message
 from patchexplainer.model.context.style.history import Landing, read_landing
 from patchexplainer.model.records import Commit
-
-if TYPE_CHECKING:
-    from patchexplainer.model.git.repository import Repository
 
 MAX_COMMITS = 250  # of one change; GitHub lists no more
 CHUNK = 500
 _MAX_MERGED_COMMITS = 20_000  # read for one chunk; a merge can bring in a whole other history
 _FORMAT = "--format=%x00%P%x00%aN%x00%aE%x00%ct%x00%B%x00"
 _FIELDS = 6
+
+
+class CommitSource(Protocol):
+    """What reading history needs of a `Repository`, which in turn keeps a cache of that history."""
+
+    def run(self, *arguments: str, stdin: bytes = b"") -> bytes: ...
+
+    def resolve(self, revision: str) -> str: ...
+
+    def is_cut_off(self, commit: str) -> bool: ...
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,7 +62,7 @@ class Landed:
     time: int  # when it reached the branch
 
 
-def log(repository: Repository, revisions: Sequence[str], *options: str) -> list[Logged]:
+def log(repository: CommitSource, revisions: Sequence[str], *options: str) -> list[Logged]:
     request = "".join(f"{revision}\n" for revision in revisions).encode()
     output = repository.run(
         "rev-list", "--encoding=UTF-8", _FORMAT, *options, "--stdin", stdin=request
@@ -68,11 +75,11 @@ def log(repository: Repository, revisions: Sequence[str], *options: str) -> list
     ]
 
 
-def read_commit(repository: Repository, revision: str) -> Logged:
+def read_commit(repository: CommitSource, revision: str) -> Logged:
     return log(repository, [repository.resolve(revision)], "--max-count=1")[0]
 
 
-def commits_between(repository: Repository, base: str, heads: Sequence[str]) -> list[Logged]:
+def commits_between(repository: CommitSource, base: str, heads: Sequence[str]) -> list[Logged]:
     """The commits that `heads` have and `base` lacks, oldest first."""
     return log(repository, [*heads, f"^{base}"], "--date-order", "--reverse")
 
@@ -83,7 +90,7 @@ def author_of(commits: Sequence[Logged]) -> Person:
     return written[-1].author
 
 
-def walk(repository: Repository, tip: str) -> Iterator[Landed]:
+def walk(repository: CommitSource, tip: str) -> Iterator[Landed]:
     """Every change that landed up to `tip`, newest first."""
     parents: tuple[str, ...] = (tip,)
     while parents:
@@ -93,7 +100,7 @@ def walk(repository: Repository, tip: str) -> Iterator[Landed]:
 
 
 def read_chunk(
-    repository: Repository, tip: str, size: int, known: Container[str] = ()
+    repository: CommitSource, tip: str, size: int, known: Container[str] = ()
 ) -> list[tuple[Logged, list[Landed]]]:
     """First parents from `tip` back to a known one, each with what it landed; newest first."""
     line = log(repository, [tip], "--first-parent", f"--max-count={size}")

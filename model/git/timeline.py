@@ -7,7 +7,6 @@ from collections import OrderedDict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
-from typing import TYPE_CHECKING
 
 from patchexplainer.model.context.style.history import (
     AUTHOR_TITLES,
@@ -16,11 +15,8 @@ from patchexplainer.model.context.style.history import (
     usable_title,
 )
 from patchexplainer.model.context.style.merged_bodies import LONGEST_BODY
-from patchexplainer.model.git.log import CHUNK, Landed, Logged, Person, read_chunk
+from patchexplainer.model.git.log import CHUNK, CommitSource, Landed, Logged, Person, read_chunk
 from patchexplainer.model.records import Past, PastChange
-
-if TYPE_CHECKING:
-    from patchexplainer.model.git.repository import Repository
 
 WINDOW = 5_000  # landed changes that are searched for the author's titles and the files'
 _CACHED_COMMITS = 4 * WINDOW
@@ -35,7 +31,7 @@ class _Entry:
 
 
 class Timeline:
-    def __init__(self, repository: Repository) -> None:
+    def __init__(self, repository: CommitSource) -> None:
         self._repository = repository
         # For each commit: its first parent, and what it landed (None for a bot's or noise).
         self._links: OrderedDict[str, tuple[str, tuple[_Entry | None, ...]]] = OrderedDict()

@@ -7,7 +7,7 @@ from random import Random
 
 from patchexplainer.model.data.example import Example
 from patchexplainer.model.errors import InputError
-from patchexplainer.model.training.encoding import Encoded, Encoder, Lesson
+from patchexplainer.model.training.encoding import Encoded, Encoder, Sample
 from patchexplainer.model.training.recipe import Recipe
 from patchexplainer.model.training.summaries import supported_summary
 from patchexplainer.model.training.variety import vary
@@ -16,8 +16,8 @@ _CHUNK = 256
 
 
 @dataclass(slots=True)
-class Course:
-    """Each epoch has its own showing of every example, in the order of `titles`."""
+class Corpus:
+    """Every example is encoded once for each epoch, as it varies. The order is that of `titles`."""
 
     epochs: list[list[Encoded]]
     titles: list[str] = field(default_factory=list)
@@ -26,28 +26,28 @@ class Course:
     digest: str = ""
 
 
-def read_course(examples: Iterable[Example], recipe: Recipe, encoder: Encoder) -> Course:
+def read_corpus(examples: Iterable[Example], recipe: Recipe, encoder: Encoder) -> Corpus:
     """Only tokens are kept, since the contexts of a large data set would not fit in memory."""
-    course = Course([[] for _ in range(recipe.epochs)])
+    corpus = Corpus([[] for _ in range(recipe.epochs)])
     digest = hashlib.sha256()
     waiting: list[Example] = []
     for example in examples:
-        course.titles.append(example.title)
-        course.repositories.add(example.repository)
-        course.private |= example.private
+        corpus.titles.append(example.title)
+        corpus.repositories.add(example.repository)
+        corpus.private |= example.private
         digest.update(ascii((_identity(example), example.title, example.body)).encode())
         waiting.append(example)
         if len(waiting) == _CHUNK:
-            _encode(waiting, course, recipe, encoder)
+            _encode(waiting, corpus, recipe, encoder)
             waiting = []
-    _encode(waiting, course, recipe, encoder)
-    if not course.titles:
+    _encode(waiting, corpus, recipe, encoder)
+    if not corpus.titles:
         raise InputError("there are no training examples")
-    course.digest = digest.hexdigest()
-    return course
+    corpus.digest = digest.hexdigest()
+    return corpus
 
 
-def make_lesson(example: Example, recipe: Recipe, encoder: Encoder, epoch: int = 0) -> Lesson:
+def make_sample(example: Example, recipe: Recipe, encoder: Encoder, epoch: int = 0) -> Sample:
     context = example.context
     if recipe.variety:
         context = vary(
@@ -56,12 +56,12 @@ def make_lesson(example: Example, recipe: Recipe, encoder: Encoder, epoch: int =
     prompt = encoder.prompt(context)
     body = example.body if recipe.summary_weight else ""
     summary = supported_summary(body, example.title, prompt, context.history)
-    return Lesson(prompt, example.title, summary)
+    return Sample(prompt, example.title, summary)
 
 
-def _encode(examples: list[Example], course: Course, recipe: Recipe, encoder: Encoder) -> None:
-    for epoch, encoded in enumerate(course.epochs):
-        encoded += encoder.encode([make_lesson(each, recipe, encoder, epoch) for each in examples])
+def _encode(examples: list[Example], corpus: Corpus, recipe: Recipe, encoder: Encoder) -> None:
+    for epoch, encoded in enumerate(corpus.epochs):
+        encoded += encoder.encode([make_sample(each, recipe, encoder, epoch) for each in examples])
 
 
 def _identity(example: Example) -> str:

@@ -14,8 +14,8 @@ from patchexplainer.model.records import Context
 
 
 @dataclass(frozen=True, slots=True)
-class Lesson:
-    """One showing of an example."""
+class Sample:
+    """The text that the model is trained on for one example, in one epoch."""
 
     prompt: str
     title: str
@@ -51,19 +51,19 @@ class Encoder:
         limit = min(MAX_PROMPT_TOKENS, self.max_tokens - 2 * MAX_TITLE_TOKENS)
         return fit_prompt(context, lambda text: len(self._tokenize([text]).input_ids[0]), limit)
 
-    def encode(self, lessons: Sequence[Lesson]) -> list[Encoded]:
-        if not lessons:
+    def encode(self, samples: Sequence[Sample]) -> list[Encoded]:
+        if not samples:
             return []
-        return self._separate(lessons) if self.seq2seq else self._joined(lessons)
+        return self._separate(samples) if self.seq2seq else self._joined(samples)
 
-    def _joined(self, lessons: Sequence[Lesson]) -> list[Encoded]:
+    def _joined(self, samples: Sequence[Sample]) -> list[Encoded]:
         # Some tokenizers treat the start of a text specially, so the answer is read in its place.
-        texts = [each.prompt + render_target(each.title, each.summary) for each in lessons]
+        texts = [each.prompt + render_target(each.title, each.summary) for each in samples]
         batch = self._tokenize(texts, return_offsets_mapping=True)
         encoded = []
-        for lesson, ids, spans in zip(lessons, batch.input_ids, batch.offset_mapping, strict=True):
-            prompt_end = len(lesson.prompt)
-            title_end = prompt_end + len(render_target(lesson.title))
+        for sample, ids, spans in zip(samples, batch.input_ids, batch.offset_mapping, strict=True):
+            prompt_end = len(sample.prompt)
+            title_end = prompt_end + len(render_target(sample.title))
             first, last = (
                 bisect_right(spans, end, key=lambda span: span[1])
                 for end in (prompt_end, title_end)
@@ -73,11 +73,11 @@ class Encoder:
             encoded.append(Encoded(_tail(ids[:first], room), tuple(ids[first:last]), summary))
         return encoded
 
-    def _separate(self, lessons: Sequence[Lesson]) -> list[Encoded]:
+    def _separate(self, samples: Sequence[Sample]) -> list[Encoded]:
         # T5's vocabulary has no newline to part a title from a summary, so it learns titles alone.
         end = self.tokenizer.eos_token_id
-        prompts = self._tokenize([each.prompt for each in lessons]).input_ids
-        titles = self._tokenize([render_target(each.title) for each in lessons]).input_ids
+        prompts = self._tokenize([each.prompt for each in samples]).input_ids
+        titles = self._tokenize([render_target(each.title) for each in samples]).input_ids
         return [
             Encoded(_tail([*prompt, end], self.max_tokens), (*title, end))
             for prompt, title in zip(prompts, titles, strict=True)

@@ -21,7 +21,7 @@ from patchexplainer.model.training.batches import plan_steps
 from patchexplainer.model.training.checkpoint import Checkpoint
 from patchexplainer.model.training.clusters import cluster_titles
 from patchexplainer.model.training.controls import Controls
-from patchexplainer.model.training.corpus import Course, read_course
+from patchexplainer.model.training.corpus import Corpus, read_corpus
 from patchexplainer.model.training.encoding import Encoded, Encoder
 from patchexplainer.model.training.loop import Trainer
 from patchexplainer.model.training.network import (
@@ -46,14 +46,14 @@ def train(examples: Iterable[Example], recipe: Recipe, out: Path, controls: Cont
     processes = join_processes()
     base = read_base(recipe.model)
     with _workspace(out, processes, restart=controls.restart) as work:
-        course = read_course(examples, recipe, encoder_for(base, recipe))
-        epochs, tokens = with_clusters(course, recipe, base)
-        manifest = _manifest(course, recipe, base, tokens, processes)
+        corpus = read_corpus(examples, recipe, encoder_for(base, recipe))
+        epochs, tokens = with_clusters(corpus, recipe, base)
+        manifest = _manifest(corpus, recipe, base, tokens, processes)
         on_cpu = processes.device.type == "cpu"
         size = recipe.examples_a_step(on_cpu=on_cpu)
         plan = plan_steps(epochs, size, recipe.seed, by_length=not on_cpu)
         controls.note(
-            f"{len(course.titles):,} examples, {len(tokens)} clusters, {len(plan):,} steps of "
+            f"{len(corpus.titles):,} examples, {len(tokens)} clusters, {len(plan):,} steps of "
             f"{size}, on {hardware(processes)}"
         )
         network = ready_network(base, recipe, tokens, processes, compiled=controls.compile)
@@ -92,13 +92,13 @@ def encoder_for(base: Base, recipe: Recipe) -> Encoder:
 
 
 def with_clusters(
-    course: Course, recipe: Recipe, base: Base
+    corpus: Corpus, recipe: Recipe, base: Base
 ) -> tuple[list[list[Encoded]], dict[str, int]]:
     """The epochs with each example's cluster token, and the names of those tokens."""
     if not recipe.cluster_tokens:
-        return course.epochs, {}
+        return corpus.epochs, {}
     labels = cluster_titles(
-        course.titles,
+        corpus.titles,
         recipe.clusters,
         algorithm=recipe.algorithm,
         embedding=recipe.embedding,
@@ -108,7 +108,7 @@ def with_clusters(
     ids = list(tokens.values())
     return [
         [replace(each, cluster=ids[label]) for each, label in zip(epoch, labels, strict=True)]
-        for epoch in course.epochs
+        for epoch in corpus.epochs
     ], tokens
 
 
@@ -143,7 +143,7 @@ def _workspace(out: Path, processes: Any, *, restart: bool) -> Iterator[Path]:
 
 
 def _manifest(
-    course: Course, recipe: Recipe, base: Base, tokens: dict[str, int], processes: Any
+    corpus: Corpus, recipe: Recipe, base: Base, tokens: dict[str, int], processes: Any
 ) -> Manifest:
     parent = provenance(recipe.start) if recipe.start else Manifest("", "", private=False)
     on_cpu = processes.device.type == "cpu"
@@ -161,10 +161,10 @@ def _manifest(
         base_model=str(local.resolve()) if local == base.folder else recipe.model,
         base_revision=base.revision,
         prompt_version=PROMPT_VERSION,
-        private=course.private or parent.private,
+        private=corpus.private or parent.private,
         organisation=parent.organisation,
-        data_digest=course.digest,
-        repositories=tuple(sorted(course.repositories.union(parent.repositories))),
+        data_digest=corpus.digest,
+        repositories=tuple(sorted(corpus.repositories.union(parent.repositories))),
         continued_from=_weights_digest(recipe.start) if recipe.start else None,
         cluster_position="after" if tokens else None,
         recipe={

@@ -71,7 +71,7 @@ def test_guessing_ahead_does_not_change_the_greedy_title(tiny_model, adapters, f
     plain = TransformersBackend(tiny_model)
     plain.read([], adapters[0])
     for prompt, [candidate] in zip(PROMPTS, found, strict=True):
-        assert candidate.text == plain.generate(list(backend.encode(prompt)), 1, False)[0].text
+        assert candidate.text == plain.generate(list(backend.encode(prompt)), 1)[0].text
 
 
 def test_the_real_model_writes_what_transformers_and_peft_write():

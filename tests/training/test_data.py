@@ -15,8 +15,8 @@ from patchexplainer.model.data.dataset import write_examples
 from patchexplainer.model.records import Commit, History, Issue, Words
 from patchexplainer.model.training.batches import passes, plan_steps
 from patchexplainer.model.training.clusters import cluster_titles
-from patchexplainer.model.training.corpus import make_lesson
-from patchexplainer.model.training.encoding import Encoded, Encoder, Lesson
+from patchexplainer.model.training.corpus import make_sample
+from patchexplainer.model.training.encoding import Encoded, Encoder, Sample
 from patchexplainer.model.training.held_out import divide
 from patchexplainer.model.training.recipe import PRESETS, Algorithm, Recipe
 from patchexplainer.model.training.schedule import Progress
@@ -79,7 +79,7 @@ def test_variety_is_seeded_and_differs_between_epochs(tiny_model):
 
     def prompts(epoch, **options):
         return [
-            make_lesson(each, Recipe(**options), encoder, epoch).prompt for each in examples(30)
+            make_sample(each, Recipe(**options), encoder, epoch).prompt for each in examples(30)
         ]
 
     assert prompts(0) == prompts(0) != prompts(1)
@@ -110,14 +110,14 @@ def test_only_sentences_that_the_prompt_supports_are_learned(body, summary):
 
 def test_the_answer_is_split_from_the_prompt_and_special_tokens_stay_text(tiny_model):
     tokenizer = AutoTokenizer.from_pretrained(tiny_model)
-    lesson = Lesson("+end = '<|endoftext|>'\nTitle:", "Fix naïve 缓存", "It was low.")
-    [whole] = Encoder(tokenizer, seq2seq=False, max_tokens=100).encode([lesson])
-    assert tokenizer.decode(whole.prompt) == lesson.prompt
+    sample = Sample("+end = '<|endoftext|>'\nTitle:", "Fix naïve 缓存", "It was low.")
+    [whole] = Encoder(tokenizer, seq2seq=False, max_tokens=100).encode([sample])
+    assert tokenizer.decode(whole.prompt) == sample.prompt
     assert tokenizer.eos_token_id not in whole.prompt
     assert tokenizer.decode(whole.title) == " Fix naïve 缓存\n"
     assert tokenizer.decode(whole.summary[:-1]).strip() == "It was low."
     assert whole.summary[-1] == tokenizer.eos_token_id
-    [cut] = Encoder(tokenizer, seq2seq=False, max_tokens=len(whole) - 4).encode([lesson])
+    [cut] = Encoder(tokenizer, seq2seq=False, max_tokens=len(whole) - 4).encode([sample])
     assert (cut.title, list(cut.prompt)) == (whole.title, list(whole.prompt[5:]))
 
 

@@ -17,7 +17,7 @@ from patchexplainer.model.errors import InputError, ModelError
 from patchexplainer.model.prompt import PROMPT_VERSION
 from patchexplainer.model.suggest import Suggester
 from patchexplainer.model.training.controls import Controls
-from patchexplainer.model.training.corpus import read_course
+from patchexplainer.model.training.corpus import read_corpus
 from patchexplainer.model.training.network import build_network, read_base, trainable
 from patchexplainer.model.training.objectives import Objectives
 from patchexplainer.model.training.recipe import PRESETS, Recipe
@@ -42,8 +42,8 @@ def prepared(recipe, count=3):
         replace(each, context=replace(each.context, files=each.context.files * 4))
         for each in examples(count)
     ]
-    course = read_course(long, recipe, encoder_for(base, recipe))
-    [step], tokens = with_clusters(course, recipe, base)
+    corpus = read_corpus(long, recipe, encoder_for(base, recipe))
+    [step], tokens = with_clusters(corpus, recipe, base)
     network = build_network(base, recipe, list(tokens.values()), torch.float32).eval()
     for each in trainable(network).values():
         each.data.normal_(std=0.05)

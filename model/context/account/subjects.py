@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from patchexplainer.model.context.account.changelog import changelog_entries
 from patchexplainer.model.context.account.marks import without_status
+from patchexplainer.model.context.account.plain_title import plain_title
 from patchexplainer.model.context.account.references import spelled_out
 from patchexplainer.model.context.account.routine import is_about_reviews, is_routine
 from patchexplainer.model.context.account.title_parts import split_title
@@ -14,7 +15,6 @@ from patchexplainer.model.context.account.vague import (
     named_in,
     opening_text,
 )
-from patchexplainer.model.context.style.history import plain_title
 from patchexplainer.model.records import Commit, Context, FileContext
 from patchexplainer.model.text.vocabulary import content
 from patchexplainer.model.text.words import stems

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from patchexplainer.model.context.account.references import ISSUE_ADDRESS
+from patchexplainer.model.context.account.plain_title import LONGEST_TITLE, plain_title
 from patchexplainer.model.context.account.title_parts import split_title
 from patchexplainer.model.context.style.merged_bodies import choose_descriptions
 from patchexplainer.model.records import History, Past, PastChange, PathHistory
@@ -18,7 +18,6 @@ AUTHOR_CANDIDATES = 40
 PATH_CANDIDATES = 20
 RECENT_CANDIDATES = 100
 
-_LONGEST_TITLE = 256  # GitHub's limit; it also bounds the work of every pattern here
 _NUMBER = r"(?P<number>\d{1,9})"
 # Merges whose subject holds the title: Gitea, Azure DevOps, merge scripts, GitHub's squash.
 _TITLED = [
@@ -35,17 +34,6 @@ _UNTITLED = [
 _GITLAB = re.compile(r"Merge branch '(?P<branch>[^']+)' into '[^']+'")
 _GITLAB_TRAILER = re.compile(rf"^See merge request [\w./-]*!{_NUMBER}$", re.MULTILINE)
 
-_REFERENCE = r"(?:(?:[\w.-]+/[\w.-]+)?(?<![\w&])#|[\w.-]+/[\w.-]+#|\b(?i:gh)-|\bPR ?#)\d+\b"
-_REFERENCES = rf"{_REFERENCE}(?:(?:,? and | ?[,&/] ?| ){_REFERENCE})*+"
-_KEYWORD = r"(?i:(?:fix(?:e[sd])?|close[sd]?|resolve[sd]?|refs?|see|for|issues?|bug|pr):? ){0,2}"
-_ISSUE_NUMBERS = [
-    re.compile(rf" ?[(\[] ?{_KEYWORD}{_REFERENCES} ?[)\]]"),
-    re.compile(rf"^{_KEYWORD}{_REFERENCES}(?: ?[-:,.] | (?=[A-Z]))"),
-    re.compile(rf"(?:[,;.]| -)? {_KEYWORD}{_REFERENCES}\.?$"),
-    re.compile(rf" ?{_REFERENCES}"),
-]
-_ADDRESS = re.compile(rf"{ISSUE_ADDRESS}(?=\d)", re.IGNORECASE)
-_CI_SWITCH = re.compile(r" ?\[(?:ci[ -]skip|skip[ -]ci|no ci)\]", re.IGNORECASE)
 _BOT = re.compile(
     r"\[bot\]|(?:^|[\W_])(?:ro)?bot$|^bot[-_ ]|automation|autoroll|^github[- ]?actions?\b"
     r"|^(?:dependabot|renovate|greenkeeper|mergify|pre-commit-ci|(?:hosted )?weblate|transifex"
@@ -96,20 +84,9 @@ def landed_title(message: str) -> str:
     return read_landing(message).title
 
 
-def plain_title(title: str) -> str:
-    """A title without issue numbers and CI switches, which a model could only invent."""
-    title = " ".join(title[:_LONGEST_TITLE].split())
-    title = _ADDRESS.sub("#", title)
-    if "#" in title or "gh-" in title.lower():
-        for pattern in _ISSUE_NUMBERS:
-            title = pattern.sub("", title)
-        title = title.strip(" :,")
-    return _CI_SWITCH.sub("", title).strip()
-
-
 def is_bot(name: str) -> bool:
     """Whether an author's name or login is that of a program."""
-    name = name[:_LONGEST_TITLE].strip()
+    name = name[:LONGEST_TITLE].strip()
     return bool(_BOT.search(name)) or name.endswith("Bot")
 
 
@@ -164,4 +141,4 @@ def _rank(by_path: list[list[str]]) -> list[str]:
 
 def _first_line(text: str) -> tuple[str, str]:
     first, _, rest = text.strip().partition("\n")
-    return first.strip()[: 2 * _LONGEST_TITLE], rest.strip()
+    return first.strip()[: 2 * LONGEST_TITLE], rest.strip()

@@ -3,9 +3,9 @@
 from patchexplainer.model.claims.check import objection
 from patchexplainer.model.claims.evidence import Evidence
 from patchexplainer.model.claims.references import foreign_reference, secret
+from patchexplainer.model.context.account.plain_title import plain_title
 from patchexplainer.model.context.account.subjects import is_informative
 from patchexplainer.model.context.account.title_parts import TYPED, split_title
-from patchexplainer.model.context.style.history import plain_title
 from patchexplainer.model.text.words import stems
 from patchexplainer.model.writers.titles.restyle import MAX_TITLE_LENGTH, printable
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from patchexplainer.model.backends.protocol import Candidate
 from patchexplainer.model.context.account.account import read_account
 from patchexplainer.model.context.account.marks import read_marks, without
+from patchexplainer.model.context.account.plain_title import plain_title
 from patchexplainer.model.context.account.references import spelled_out
 from patchexplainer.model.context.account.subjects import (
     changelog_statements,
@@ -16,7 +17,6 @@ from patchexplainer.model.context.account.subjects import (
     unmarked,
 )
 from patchexplainer.model.context.account.title_parts import form_of, split_prefixes, split_title
-from patchexplainer.model.context.style.history import plain_title
 from patchexplainer.model.context.style.titles import learn_style
 from patchexplainer.model.excerpt import MAX_SHOWN_FILES
 from patchexplainer.model.records import Commit, Context, TitleSource, Words

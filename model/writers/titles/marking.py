@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from patchexplainer.model.context.account.breaking import read_breaking
 from patchexplainer.model.context.account.marks import PROGRESS, Mark, read_marks, without
+from patchexplainer.model.context.account.plain_title import plain_title
 from patchexplainer.model.context.account.references import linked_by_github, spelled_out
 from patchexplainer.model.context.account.subjects import (
     has_draft,
@@ -12,7 +13,6 @@ from patchexplainer.model.context.account.subjects import (
     standing_commits,
 )
 from patchexplainer.model.context.account.title_parts import TYPED, TYPES, split_title
-from patchexplainer.model.context.style.history import plain_title
 from patchexplainer.model.context.style.titles import HouseStyle
 from patchexplainer.model.records import Context
 from patchexplainer.model.text.words import stems

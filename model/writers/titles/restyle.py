@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 
+from patchexplainer.model.context.account.plain_title import plain_title
 from patchexplainer.model.context.account.references import spelled_out
 from patchexplainer.model.context.account.title_parts import (
     TICKET,
@@ -10,7 +11,6 @@ from patchexplainer.model.context.account.title_parts import (
     split_prefixes,
     split_title,
 )
-from patchexplainer.model.context.style.history import plain_title
 from patchexplainer.model.context.style.titles import HouseStyle, opening_case
 from patchexplainer.model.records import Context
 from patchexplainer.model.text.vocabulary import VERBS, opening_verb

@@ -2,12 +2,12 @@
 
 import pytest
 
+from patchexplainer.model.context.account.plain_title import plain_title
 from patchexplainer.model.context.style.history import (
     choose_history,
     is_bot,
     is_noise,
     landed_title,
-    plain_title,
 )
 from patchexplainer.model.git import log, timeline
 from patchexplainer.model.git.repository import Repository
