@@ -49,9 +49,9 @@ def other(hub, tmp_path):
 
 @pytest.fixture
 def held(endpoint):
-    """The server sets `asked` at each request, and holds it until `release` is set."""
-    endpoint.asked, endpoint.release = threading.Event(), threading.Event()
-    endpoint.on_request = lambda: (endpoint.asked.set(), endpoint.release.wait(4 * PATIENCE))
+    """The server sets `reached` at each request, and holds it until `release` is set."""
+    endpoint.reached, endpoint.release = threading.Event(), threading.Event()
+    endpoint.on_request = lambda: (endpoint.reached.set(), endpoint.release.wait(4 * PATIENCE))
     yield endpoint
     endpoint.release.set()
 
@@ -93,7 +93,7 @@ def test_a_change_that_is_stuck_in_the_parser_holds_up_no_other(
 def test_a_change_on_a_hanging_server_holds_up_no_other(hub, other, wordless, held, tmp_path):
     with Server(hub, tmp_path / "app", **held.settings) as server:
         hub.send(hub.event(wordless, "opened"))
-        server.wait_for(held.asked.is_set)
+        server.wait_for(held.reached.is_set)
         held.on_request = lambda: None
         hub.send(hub.event(other, "opened"))
         server.wait_for(lambda: other.reviews, PATIENCE)
@@ -151,7 +151,7 @@ async def test_only_the_change_at_fault_fails(running, held, monkeypatch, fault,
     monkeypatch.setattr(model_client, "FROZEN_SECONDS", 5 if fault == "freezes" else PATIENCE)
     async with running() as model:
         innocent = asyncio.create_task(model.suggest(change("walnut")))
-        assert await asyncio.to_thread(held.asked.wait, PATIENCE)
+        assert await asyncio.to_thread(held.reached.wait, PATIENCE)
         held.on_request = lambda: None  # only its first try is held
         with monkeypatch.context() as patch, pytest.raises(ModelError, match=message):
             patch.setattr(model_client, "TIMEOUT_SECONDS", 3 if fault == "hangs" else PATIENCE)
@@ -164,10 +164,10 @@ async def test_only_the_change_at_fault_fails(running, held, monkeypatch, fault,
 async def test_a_suspect_on_a_slow_server_delays_no_new_change_and_is_not_blamed(running, held):
     async with running() as model:
         innocent = asyncio.create_task(model.suggest(change("walnut")))
-        assert await asyncio.to_thread(held.asked.wait, PATIENCE)
-        held.asked.clear()
+        assert await asyncio.to_thread(held.reached.wait, PATIENCE)
+        held.reached.clear()
         guilty = asyncio.create_task(model.suggest(change("dies")))
-        assert await asyncio.to_thread(held.asked.wait, PATIENCE)  # it was sent again
+        assert await asyncio.to_thread(held.reached.wait, PATIENCE)  # it was sent again
         held.on_request = lambda: None
         assert (await model.suggest(change("quartz", "Add quartz"))).title and not innocent.done()
         held.release.set()
