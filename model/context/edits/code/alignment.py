@@ -11,6 +11,7 @@ Gap = tuple[Sequence[Piece], Sequence[Piece]]
 
 ALIKE = 0.55
 _RENAMED = 0.8  # how alike two pieces with different names must be
+_TELLING_LINE = 8  # bytes
 _COMPARED_BYTES = 600
 _MAX_ANCHORED = 2_000  # pieces between the first and the last difference
 _MAX_COMPARISONS = 900
@@ -18,6 +19,12 @@ _MAX_COMPARISONS = 900
 
 def likeness(old: Piece, new: Piece) -> float:
     return Indel.normalized_similarity(old.key[:_COMPARED_BYTES], new.key[:_COMPARED_BYTES])
+
+
+def open_alike(old: Piece, new: Piece) -> bool:
+    """Whether both go on after the same first line, as a `with` does whose body has grown."""
+    first, second = (piece.source.partition(b"\n") for piece in (old, new))
+    return bool(first[1] and second[1]) and first[0] == second[0] and len(first[0]) > _TELLING_LINE
 
 
 def anchored(old: Sequence[Piece], new: Sequence[Piece]) -> Iterator[Gap | Piece]:
@@ -83,7 +90,7 @@ def _score(old: Piece, new: Piece) -> float:
     """Zero for pieces that are not one and the same."""
     old.version.budget.check()
     alike, names = likeness(old, new), (identity(old), identity(new))
-    if all(names) and names[0] == names[1]:
+    if (all(names) and names[0] == names[1]) or open_alike(old, new):
         return 1 + alike
     if old.role in ("block", "arguments", "else", "returns", "try") or old.field == new.field != "":
         return 0.1 + alike

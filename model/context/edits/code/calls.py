@@ -61,7 +61,7 @@ def function(site: Site) -> Edit | None:
             break
         if new.role == "call":
             given = old.child("arguments"), new.child("arguments")
-            is_same = len({each.key if each else b"" for each in given}) == 1
+            is_same = given[0] and given[1] and given[0].key == given[1].key
             names = [quote(*callee_parts(each)) for each in (old, new)]
             if not is_same or any("(" in name for name in names) or new.kind.startswith("jsx"):
                 break

@@ -5,7 +5,14 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Literal
 
-from patchexplainer.model.context.edits.code.alignment import ALIKE, Gap, anchored, likeness, paired
+from patchexplainer.model.context.edits.code.alignment import (
+    ALIKE,
+    Gap,
+    anchored,
+    likeness,
+    open_alike,
+    paired,
+)
 from patchexplainer.model.context.edits.code.parts import identity
 from patchexplainer.model.context.edits.code.pieces import Piece
 from patchexplainer.model.context.edits.code.roles import BRANCHES
@@ -121,11 +128,12 @@ def _is_comparable(old: Piece, new: Piece) -> bool:
     """Whether it makes sense to look for smaller differences within."""
     if old.kind != new.kind and not (old.role == new.role and old.role in ("block", "choice")):
         return False
-    if old.role in _CONTAINERS or old.key == new.key:
+    if old.role in _CONTAINERS or old.key == new.key or old.field == "body":
         return True
     if _extends(old, new) or _extends(new, old):
         return False
-    return likeness(old, new) >= ALIKE or identity(old) == identity(new) != b""
+    is_named_alike = identity(old) == identity(new) != b""
+    return is_named_alike or likeness(old, new) >= ALIKE or open_alike(old, new)
 
 
 def _extends(outer: Piece, inner: Piece) -> bool:

@@ -18,13 +18,15 @@ from patchexplainer.model.context.edits.code.sites import Site
 from patchexplainer.model.records import Action, Edit
 
 _MAX_STATEMENTS = 3  # in a branch that one outcome can stand for
-_LOOSE_OPERATORS = ("or", "||", "??", "?", "?:", "if", "=", ":=")
+_LOOSE_OPERATORS = b"or || ?? ? ?: if = :=".split()
 
 
 def guard(site: Site) -> Edit | None:
     piece = site.lone
     if piece is None or piece.role not in ("choice", "arm", "case"):
         return None
+    if piece.role == "arm" and site.difference.new_parent.role != "choice":
+        return None  # an `elif` that has lost its `if`
     arm = piece.children[0] if piece.role == "choice" else piece
     if arm.role == "else" or site.moves.is_reworded(site.difference, arm):
         return None
@@ -100,7 +102,7 @@ def _joined(arms: Sequence[Piece]) -> str:
 
 def _is_loose(test: Piece) -> bool:
     """Whether its operator binds less tightly than `and`."""
-    return any(child.kind in _LOOSE_OPERATORS for child in test.children)
+    return any(child.key in _LOOSE_OPERATORS for child in test.children)
 
 
 def _conditions_around(arm: Piece, outcome: str) -> list[Piece] | None:

@@ -7,7 +7,7 @@ from patchexplainer.model.records import Action, Edit
 
 _ERROR_TYPES = ("catch_type", "exceptions", "type_list", "user_type")
 _LISTS = ("catch_type", "exceptions", "type_list", "tuple", "group", "expression_list")
-_PATTERNS = ("match_pattern", "or_pattern", "case_pattern", "union_pattern")
+_PATTERNS = ("match_pattern", "or_pattern", "case_pattern", "union_pattern", "alternative_pattern")
 
 
 def handler(site: Site) -> Edit | None:
@@ -56,8 +56,10 @@ def _errors(handler: Piece) -> list[Piece]:
     head = [part for part in handler.parts if part.role != "block"]
     if handler.kind == "except_clause" and head:
         return _alternatives(head[0].parts[0] if head[0].kind == "as_pattern" else head[0])
+    if cases := [c for part in handler.parts for c in part.children if c.kind == "case_clause"]:
+        return [case.children[0] for case in cases]  # Scala
     inner = (piece for part in head for piece in part.inward())
-    typed = next((p for p in inner if p.kind in _ERROR_TYPES or p.field == "type"), None)
+    typed = next((p for p in inner if p.kind in _ERROR_TYPES or p.field in ("type", "error")), None)
     return _alternatives(typed) if typed and typed.kind != "type_annotation" else []
 
 

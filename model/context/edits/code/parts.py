@@ -7,9 +7,12 @@ from patchexplainer.model.context.edits.code.pieces import Piece
 MAX_QUOTE = 100
 _MAX_QUOTED_BYTES = 1_000  # with indentation and comments
 _MAX_NAME = 40
-_PREFIXES = ("await", "await_expression", "try_expression", "defer_statement", "go_statement")
-_BINDERS = ("=", ":=", ":", "=>")
-_OPERATORS = {"&&": "and", "and": "and", "||": "or", "or": "or"}
+_PREFIXES = frozenset(
+    """await await_expression try_expression defer_statement go_statement
+    expression_statement""".split()
+)
+_BINDERS = (b"=", b":=", b":", b"=>")
+_OPERATORS = {b"&&": "and", b"and": "and", b"||": "or", b"or": "or"}
 _SPACES = str.maketrans(dict.fromkeys(punctuation.replace("_", ""), " "))
 
 
@@ -105,12 +108,14 @@ def binding(piece: Piece) -> tuple[Piece, Piece] | None:
     parts = piece.parts
     if len(parts) == 1 and parts[0].role == "assignment":
         return binding(parts[0])
-    is_plain = piece.kind == "preproc_def" or any(c.kind in _BINDERS for c in piece.children)
-    if len(parts) < 2 or not is_plain or piece.child("alternative"):
+    if len(parts) < 2 or parts[-1].field == "type" or parts[0].field == parts[1].field == "name":
+        return None
+    sign = piece.children[piece.children.index(parts[-1]) - 1]
+    if sign.key not in _BINDERS and piece.kind != "preproc_def":
         return None
     named = piece.child("left", "name", "key", "pattern", "declarator", "property", "field")
-    target = named or next(part for part in parts if part.kind != "modifiers")
-    return None if parts[-1].field == "type" or parts[-1] is target else (target, parts[-1])
+    target = named or next((part for part in parts if part.kind != "modifiers"), parts[0])
+    return None if parts[-1] is target else (target, parts[-1])
 
 
 def identity(piece: Piece) -> bytes:
@@ -138,7 +143,7 @@ def terms(piece: Piece, operator: str) -> list[Piece]:
     found, stack = [], [piece]
     while stack:
         children = (term := stack.pop()).children
-        if len(children) > 2 and all(_OPERATORS.get(c.kind) == operator for c in children[1::2]):
+        if len(children) > 2 and all(_OPERATORS.get(c.key) == operator for c in children[1::2]):
             stack += reversed(children[::2])
         else:
             found.append(term)

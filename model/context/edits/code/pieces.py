@@ -11,13 +11,16 @@ from itertools import groupby
 
 from tree_sitter import Node
 
-from patchexplainer.model.context.edits.code.roles import RUBY_CALLS, WRAPPERS, Role, role_of
+from patchexplainer.model.context.edits.code.roles import WRAPPERS, Role, role_of
 from patchexplainer.model.context.syntax.trees import Version
 
 _LAYOUT = b" \t\r\n,;"
 _QUOTES = bytes.maketrans(b"'", b'"')
 _SEPARATORS = (",", ";", "\n", "line_continuation", "empty_statement")
 _BLOCK_MARKS = ("{", "}", ":", "then", "do", "end", "else", "#else", "#endif")
+_NAMED_KEYWORDS = ("else", "throw_keyword", "catch_keyword", "try_operator", "case_builtin")
+_TEST_FIELDS = ("initializer", "condition", "name", "bound_identifier")
+_WRAPPING = frozenset("(){};=")
 _CASE_MARKS = (":", "=>", "->")
 
 
@@ -57,7 +60,7 @@ class Piece:
     @property
     def is_token(self) -> bool:
         """A keyword, an operator or a bracket."""
-        return self.node is not None and not self.node.is_named
+        return self.node is not None and _is_token(self.node)
 
     @property
     def is_statement(self) -> bool:
@@ -126,18 +129,20 @@ def _read(version: Version, node: Node) -> list[Piece]:
 
 
 def _piece(version: Version, outer: Node, field: str) -> Piece:
-    node, language = outer, version.language.name
+    node = outer
     while node.type in WRAPPERS:
-        inner = [child for child in node.named_children if not is_comment(version, child)]
+        inner = [c for c in node.children if c.type not in _WRAPPING and not is_comment(version, c)]
         if len(inner) != 1:
             break
         node = inner[0]
+    field = "body" if outer.type == "function_body" else field
     named = _declared(node) or node
-    role = role_of(language, named.type) if node.is_named else ""
-    if role == "call" and language == "ruby" and not node.child_by_field_name("receiver"):
-        method = node.child_by_field_name("method")
-        role = RUBY_CALLS.get(version.text(method).encode(), role) if method else role
+    role = "" if _is_token(node) else role_of(version, named)
     return Piece(version, node, named.type, role, outer.start_byte, outer.end_byte, field)
+
+
+def _is_token(node: Node) -> bool:
+    return not node.is_named or (node.type in _NAMED_KEYWORDS and not node.named_child_count)
 
 
 def _declared(node: Node) -> Node | None:
@@ -155,6 +160,8 @@ def _shaped(piece: Piece, children: list[Piece]) -> list[Piece]:
         for child in children
         if child.kind not in _SEPARATORS and (child.kind != "jsx_text" or child.key)
     ]
+    if any(child.kind in ("selector", "call_suffix") for child in children):
+        children = _with_calls(children)
     if piece.node and _declared(piece.node):
         return [*children[:-1], *children[-1].children]
     if piece.role == "block":
@@ -168,7 +175,7 @@ def _shaped(piece: Piece, children: list[Piece]) -> list[Piece]:
     if piece.kind == "begin":
         body = [child for child in children if child.role != "catch" and not child.is_token]
         return [_block(piece, body), *(child for child in children if child.role == "catch")]
-    if piece.kind == "lambda_literal":
+    if piece.kind == "lambda_literal" and piece.version.language.name == "kotlin":
         return [_block(piece, children)]
     if piece.kind.startswith("jsx_") and piece.role == "call":
         given = [child for child in children if child.field == "attribute"]
@@ -210,7 +217,8 @@ def _arms(piece: Piece, children: list[Piece]) -> list[Piece]:
     """A chain of `else if` becomes one flat list."""
     arms: list[Piece] = []
     while children:
-        cut = next((i for i, child in enumerate(children) if _opens_alternative(child)), None)
+        cuts = (i for i, child in enumerate(children) if _opens_alternative(child))
+        cut = None if piece.kind == "guard_statement" else next(cuts, None)
         own, rest = (children, []) if cut is None else (children[:cut], children[cut:])
         arms += [_arm(piece, own)] if own else []
         rest = [child for child in rest if not child.is_token]
@@ -231,15 +239,15 @@ def _opens_alternative(piece: Piece) -> bool:
 
 def _arm(choice: Piece, children: list[Piece]) -> Piece:
     parts = [child for child in children if not child.is_token]
-    test = [part for part in parts if part.field in ("initializer", "condition", "name")]
-    test = test or parts[:1]
+    test = [part for part in parts if part.field in _TEST_FIELDS] or parts[:1]
+    if test:
+        start = children[0].start if children[0].kind.startswith("#") else test[0].start
+        test = [child for child in children if start <= child.start <= test[-1].start]
     body = _block(choice, [part for part in parts if part not in test])
-    if children[0].kind.startswith("#"):
-        test = [children[0], *test]
     condition = test[0] if len(test) == 1 else _group(choice, "", test)
     condition.field = "condition"
     arm = _group(choice, "arm", [condition, body])
-    arm.kind = "unless" if any(child.kind == "unless" for child in children) else "arm"
+    arm.kind = "unless" if any(child.kind in ("unless", "guard") for child in children) else "arm"
     arm.start, arm.end = children[0].start, children[-1].end
     return arm
 
@@ -249,7 +257,9 @@ def _case(piece: Piece, children: list[Piece]) -> list[Piece]:
         children = [*children[0].children, *children[1:]]
     ends = (i for i, c in enumerate(children) if c.kind in _CASE_MARKS or c.role == "block")
     cut = next(ends, len(children))
-    label = [child for child in children[:cut] if child.kind not in ("case", "when")]
+    label = [
+        child for child in children[:cut] if child.kind not in ("case", "when", "case_builtin")
+    ]
     body = [child for child in children[cut:] if child.kind not in _CASE_MARKS]
     return [_group(piece, "", label, "label"), _block(piece, body)]
 
@@ -259,3 +269,19 @@ def _between_commas(tokens: list[Piece]) -> list[Piece]:
     runs = groupby(tokens[1:-1], key=lambda token: token.kind == ",")
     groups = [list(run) for is_comma, run in runs if not is_comma]
     return [run[0] if len(run) == 1 else _group(run[0], "", run) for run in groups]
+
+
+def _with_calls(children: list[Piece]) -> list[Piece]:
+    """Swift keeps arguments in a suffix, and Dart has only a flat row of selectors."""
+    folded: list[Piece] = []
+    for child in children:
+        if child.kind == "call_suffix":
+            folded += child.children
+        elif child.kind == "selector" and folded and child.children:
+            head, inner = folded.pop(), child.children[0]
+            is_call = inner.kind == "argument_part"
+            parts = [head, *(inner.children if is_call else child.children)]
+            folded.append(_group(head, "call" if is_call else "", parts, head.field))
+        else:
+            folded.append(child)
+    return folded

@@ -73,9 +73,10 @@ def _opening(piece: Piece) -> str:
 
 def _lives_on(site: Site, piece: Piece) -> bool:
     """Whether the piece, or what it tests, calls or assigns, is on the other side in some form."""
-    if piece.role in ("choice", "arm", "else", "case", "catch"):
-        inner = (p for p in piece.inward() if p.is_statement or p.field in ("condition", "label"))
-        return any(map(site.moves.has, inner))
+    if piece.role in ("choice", "arm", "case", "catch"):
+        return True  # or the rules for guards would have told it
+    if piece.role == "else":
+        return any(site.moves.has(inner) for inner in piece.inward() if inner.is_statement)
     bound, call = binding(piece), as_call(piece)
     if site.difference.old and call and squeezed(callee(call).encode()) + b"(" in site.moves.come:
         return True
