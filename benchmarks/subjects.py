@@ -13,9 +13,9 @@ from pathlib import Path
 
 import click
 
+from patchexplainer.model.context.account.account import read_account
 from patchexplainer.model.data.mine import example_at
 from patchexplainer.model.git.repository import Repository
-from patchexplainer.model.writers.titles.ladder import Ladder
 
 _ORDER = ("good", "weak", "wrong")
 
@@ -30,7 +30,8 @@ def main(labels: Path, clones: Path) -> None:
         with Repository(clones / name) as repository:
             for row in own:
                 known = row["labels"]
-                subject = Ladder(example_at(repository, row["commit"], "pull").context).subject
+                main = read_account(example_at(repository, row["commit"], "pull").context).main
+                subject = main.prefix + main.text if main else ""
                 counts["first"][next(iter(known.values()))] += 1
                 counts["chosen"][known.get(subject, "reworked") if subject else "set aside"] += 1
                 counts["best"][min(known.values(), key=_ORDER.index)] += 1

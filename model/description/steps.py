@@ -9,14 +9,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import dropwhile
 
+from patchexplainer.model.claims.evidence import Evidence, identifiers
+from patchexplainer.model.claims.names import code_spans
 from patchexplainer.model.context.account.marks import read_marks, without
 from patchexplainer.model.context.account.plain_title import plain_title
 from patchexplainer.model.context.account.subjects import is_informative
 from patchexplainer.model.context.account.title_parts import split_title
 from patchexplainer.model.records import Commit, Context
 from patchexplainer.model.text.sentences import LONGEST_SENTENCE, stems
-from patchexplainer.model.titles.checks import code_names
-from patchexplainer.model.titles.evidence import Evidence
 
 _UPKEEP = re.compile(
     r"\b(?:tests?|testing|lint\w*|mypy|typos?|comments?|changelog|formatting|docs?|docstrings?|"
@@ -113,7 +113,8 @@ def has_names(text: str, code: Evidence) -> bool:
     """Whether every identifier in the text is in the change or near it."""
     bags = code.added, code.removed, code.places, code.near
     known = {name.lower() for bag in bags for name in bag.names}
-    named = code_names(text[: 4 * LONGEST_SENTENCE])
+    spans = code_spans(text[: 4 * LONGEST_SENTENCE])
+    named = [name for span in spans for name in identifiers(span)]
     return all(name.lower() in known for name in named if name[2:] and name.isidentifier())
 
 

@@ -63,6 +63,16 @@ def _inflections(verb: str) -> Iterator[str]:
 
 
 _VERBS = {form: verb for verb in _REPORTING | _DESCRIBING for form in _inflections(verb)}
+# How a test's name or a doc comment says what the code does.
+_CLAIMING = {
+    form: verb
+    for verb in _set(
+        "accept allow avoid build check compute convert create detect emit enable find get handle "
+        "ignore keep parse preserve prevent raise read reject remove report respect return send "
+        "set skip support throw use validate write"
+    )
+    for form in (verb, f"{verb}s")
+}
 
 
 def imperative(text: str) -> str:
@@ -125,3 +135,16 @@ def _may_be_a_statement(words: Sequence[str], *, trusting: bool) -> bool:
 
 def _ends_in_s(word: str) -> bool:
     return bool(re.search(r"[^sui'’]s`?$", word))
+
+
+def as_order(claim: str) -> str:
+    """A claim such as "should reject x" or "rejects x" as "Reject x"; empty for anything else."""
+    first, _, rest = claim.removeprefix("it ").partition(" ")
+    second, _, after = rest.partition(" ")
+    first = first.lower()
+    if first in ("should", "does") and second == "not":
+        return "" if after.startswith("be ") else f"Do not {after}"
+    if first == "should":
+        return "" if second in ("be", "have", "work") else f"{second.capitalize()} {after}"
+    verb = _CLAIMING.get(first)
+    return f"{verb.capitalize()} {rest}" if verb else ""

@@ -53,9 +53,10 @@ class HouseStyle:
     backticks: bool = False
     longest: int = 100
     learned_from: int = 0
+    is_prescribed: bool = False  # the form comes from the repository's options
 
     def form_of(self, prefix: str) -> Form:
-        """Like `parts.form_of`, but it knows the repository's own types, such as `ref:`."""
+        """Like `title_parts.form_of`, but it knows the repository's own types, such as `ref:`."""
         form, typed = form_of(prefix), TYPED.match(prefix)
         if form == "area" and typed and typed["type"] in self.types:
             return "conventional"
@@ -85,7 +86,7 @@ def learn_style(history: History, convention: str | None = None) -> HouseStyle:
     style = _with_forms(_habits(parts), [prefix for prefix, _ in parts])
     for form in CONVENTIONS:
         if form == convention:
-            return replace(style, form=form, forms=frozenset({form}))
+            return replace(style, form=form, forms=frozenset({form}), is_prescribed=True)
     return style
 
 

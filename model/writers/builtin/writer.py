@@ -58,10 +58,6 @@ class BuiltinWriter:
     ) -> Iterator[Suggestion]:
         titles = {ladder: ladder.settled for _, ladder in waiting if ladder.settled}
         titles |= self._ask({lad: lad.question for _, lad in waiting if lad not in titles}, adapter)
-        parts = {
-            lad: question for lad, title in titles.items() if (question := lad.in_parts(title))
-        }
-        titles |= self._ask(parts, adapter)
         for context, ladder in waiting:
             title = titles[ladder]
             description = describe(context, title.text)

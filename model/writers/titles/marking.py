@@ -77,6 +77,11 @@ def marks_to_keep(title: str, context: Context) -> list[Mark]:
     return list(filter(is_kept, read_marks(title)))
 
 
+def without_kept_marks(title: str, context: Context) -> str:
+    """The title without the marks that `with_marks` puts back."""
+    return without(title, marks_to_keep(title, context)) or title
+
+
 def is_breaking(context: Context) -> bool:
     """Whether the author marked a break anywhere: by `!`, by a mark or by a footer."""
     words, commits = context.words, standing_commits(context)

@@ -1,20 +1,21 @@
 """Judging a title against the house style, and putting one into it."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 
+from patchexplainer.model.claims.evidence import Evidence
 from patchexplainer.model.context.account.plain_title import plain_title
 from patchexplainer.model.context.account.references import spelled_out
 from patchexplainer.model.context.account.title_parts import (
     TICKET,
     TYPED,
+    form_of,
     split_prefixes,
     split_title,
 )
 from patchexplainer.model.context.style.titles import HouseStyle, opening_case
 from patchexplainer.model.records import Context
 from patchexplainer.model.text.vocabulary import VERBS, opening_verb
-from patchexplainer.model.titles.evidence import Evidence
 from patchexplainer.model.writers.titles.prefixes import choose_prefix, due_ticket
 
 MAX_TITLE_LENGTH = 256  # GitHub's limit
@@ -39,22 +40,37 @@ def has_usual_case_and_ending(prefix: str, text: str, style: HouseStyle) -> bool
     return cased and style.full_stop.allows(text.endswith("."))
 
 
-def restyle(text: str, prefixes: Iterable[str], evidence: Evidence, style: HouseStyle) -> str:
-    """`text` under the best of the proposed prefixes, with the usual case and ending."""
+def restyle(
+    text: str, own: Sequence[str], proposed: Sequence[str], context: Context, style: HouseStyle
+) -> str:
+    """`text` under the author's prefix or the best one, with the usual case and ending."""
     text = inert(text)
-    prefix = choose_prefix(prefixes, text, evidence, style)
+    prefix = choose_prefix(text, own, proposed, context, style)
     for ticket in TICKET.findall(prefix):
         for spelling in (f"({ticket})", f"[{ticket}]", f"for {ticket}", ticket):
             text = " ".join(text.replace(spelling, "").split()).strip(" :,") or text
-    return finish(prefix, text, evidence, style)
+    return finish(prefix, text, context, style)
 
 
-def finish(prefix: str, text: str, evidence: Evidence, style: HouseStyle) -> str:
+def conformed(title: str, context: Context, style: HouseStyle) -> str:
+    """A trusted title. Its prefix stays if the house style allows it, or a recent title has it."""
+    prefix, text = split_title(title := inert(title))
+    history = context.history
+    latest = () if style.is_prescribed else (*history.recent[-10:], *history.files)
+    is_seen = any(form_of(split_title(each)[0]) == form_of(prefix) for each in latest)
+    if due_ticket(context, style) not in title or not (is_seen or style.accepts(prefix)):
+        return restyle(text, [], [prefix], context, style)
+    if not has_usual_case_and_ending(prefix, text, style):
+        return finish(prefix, text, context, style)
+    return title
+
+
+def finish(prefix: str, text: str, context: Context, style: HouseStyle) -> str:
     """The title with the usual case and ending."""
     capital = style.casing(prefix).usual
     if capital is None and TYPED.match(prefix) and style.form == "conventional":
         capital = False
-    is_name = text.split()[0] in evidence.places.names and opening_verb(text) not in VERBS
+    is_name = text.split()[0] in Evidence(context).places.names and opening_verb(text) not in VERBS
     if capital is not None and opening_case(text) is not None and not is_name:
         text = (text[0].upper() if capital else text[0].lower()) + text[1:]
     text = text.removesuffix(".") + ("." if style.full_stop.usual else "")

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from patchexplainer.model.description.compose import describe
-from patchexplainer.model.titles.from_facts import fact_titles
+from patchexplainer.model.writers.titles.composing import composed_titles
 from tests.changes import changed, context_of, phrases, sketched
 
 PACKAGE = '[[package]]\nname = "left"\nversion = "{v}"\n'
@@ -114,10 +114,10 @@ def test_a_lock_file_names_its_package_in_any_layout(path, layout):
     context = context_of(bumped(path, json.dumps(LOCKS[path], **layout) + "\n"))
     [fact] = context.facts
     assert (fact.name.lower()[-4:], fact.old, fact.new) == ("left", "1.2.0", "1.3.0")
-    assert fact_titles(context)[0].text == f"Update `{fact.name}` to 1.3.0"
+    assert composed_titles(context)[0].text == f"Update `{fact.name}` to 1.3.0"
 
 
 def test_a_lock_file_that_is_not_understood_is_only_named():
     context = context_of(bumped("other.lock", '{\n"version": "{v}",\n"x": 1\n}\n'))
-    assert [title.text for title in fact_titles(context)] == ["Update `other.lock`"]
+    assert [title.text for title in composed_titles(context)] == ["Update `other.lock`"]
     assert describe(context, "Refresh").text == "Changes `other.lock`."

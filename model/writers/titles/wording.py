@@ -4,26 +4,32 @@ import re
 from collections.abc import Sequence
 
 from patchexplainer.model.backends.protocol import Candidate
+from patchexplainer.model.claims.evidence import Evidence
+from patchexplainer.model.claims.names import code_spans
 from patchexplainer.model.context.account.subjects import SENTENCE_END, is_informative
 from patchexplainer.model.context.account.title_parts import split_title
 from patchexplainer.model.text import vocabulary as words
 from patchexplainer.model.text.mood import imperative
 from patchexplainer.model.text.words import stems
-from patchexplainer.model.titles.checks import fault
-from patchexplainer.model.titles.evidence import Evidence
+from patchexplainer.model.writers.titles.faults import garbled
 
 _ASIDE = re.compile(r", (?:which|so|[a-z]+ing) |; | (?:--|—|because|so that|in order to) ")
+_CLAUSE_END = re.compile(
+    r"\W*$|[;:.]|, (?![\w-]+(?:,| and | or ))| [(-]| (?:and|but|so|to|for|in|on|by|with|when"
+    r"|if|which|that|because|since|as|from|after|before|while|via"
+    r"|using|instead|rather|where|during|at)\b"
+)
 
 
 def reworded(candidate: Candidate, subject: str, evidence: Evidence) -> str:
     """The model's text, if it keeps the meaning of the author's."""
     text = split_title(candidate.text)[1]
-    if not candidate.complete or _polarity(text) != _polarity(subject) or fault(text, evidence):
+    if not candidate.complete or _polarity(text) != _polarity(subject) or garbled(text):
         return ""
     if not _opens_alike(text, subject):
         return ""
-    if any(not re.search(r"\w", word) and word not in subject.split() for word in text.split()):
-        return ""  # only the punctuation of a name is left
+    if not _keeps_whole_words(text, subject) or _stops_within_a_clause(text, subject):
+        return ""
     own, theirs = stems(text), stems(subject)
     if own == theirs and subject.count("`") > text.count("`"):
         return subject
@@ -45,7 +51,27 @@ def shortened(text: str, room: int) -> str:
 def _opens_alike(text: str, subject: str) -> bool:
     """The model may not read "Disabled buttons…" as an order, nor cut words from a statement."""
     own, theirs = (imperative(each).lower().partition(" ")[0] for each in (text, subject))
-    return own == theirs and not re.search(r"(?:[^s]s|[^e]ed|ing)$", theirs)
+    is_inflected = theirs.endswith(("s", "ed", "ing")) and not theirs.endswith(("ss", "eed"))
+    return own == theirs and not is_inflected
+
+
+def _keeps_whole_words(text: str, subject: str) -> bool:
+    """Not so for `evictExpired` from `evict_expired`, or `()` from `$cache()`."""
+    known = {*_bare_words(subject), *_bare_words(imperative(subject))}
+    return all(word in known or word.isalpha() for word in _bare_words(text)) and all(
+        span in subject for span in code_spans(text)
+    )
+
+
+def _bare_words(text: str) -> list[str]:
+    return [word.strip("`.,:;") for word in text.lower().split()]
+
+
+def _stops_within_a_clause(text: str, subject: str) -> bool:
+    """Such as after the second of three things in a list."""
+    ending = text.lower().replace("`", "")[-40:]
+    _, found, rest = subject.lower().replace("`", "").partition(ending)
+    return bool(found) and len(text) > 40 and not _CLAUSE_END.match(rest)
 
 
 def _is_within(part: Sequence[str], whole: Sequence[str]) -> bool:

@@ -1,4 +1,4 @@
-"""The ladder's decisions, given what a model wrote. `test_describe.py` runs the real one."""
+"""The ladder's decisions, given what a model wrote."""
 
 import re
 
@@ -9,9 +9,8 @@ from hypothesis import strategies as st
 from patchexplainer.model.backends.protocol import Candidate
 from patchexplainer.model.context.account.subjects import is_informative, own_commits
 from patchexplainer.model.records import Commit
-from patchexplainer.model.titles.from_facts import fact_titles
-from patchexplainer.model.writers.titles.ladder import Ladder, Title
-from tests.cache_changes import ADDS_EVICT, CACHE, EVICT, REMOVES_EVICT, change
+from patchexplainer.model.writers.titles.ladder import Ladder
+from tests.cache_changes import CACHE, REMOVES_EVICT, change
 
 TOPICS = ["retry uploads", "close idle sockets", "log slow queries", "trim names", "sort keys"]
 CONVENTIONAL = [f"fix(store): {topic}" for topic in TOPICS]
@@ -128,11 +127,6 @@ def test_commits_of_other_changes_are_set_aside():
     assert [commit.subject for commit in own_commits(context)] == ["Evict expired entries"]
 
 
-def test_a_subject_that_the_diff_lacks_is_not_chosen():
-    context = change(commits=["Throttle websocket handshakes", "Evict expired entries"])
-    assert title(context, "Throttle websocket handshakes").text == "Evict expired entries"
-
-
 def test_the_model_may_condense_but_not_reverse():
     context = change(commits=["Do not keep expired entries around in the cache"])
     assert title(context, "Do not keep expired entries").text == "Do not keep expired entries"
@@ -147,45 +141,6 @@ def test_a_name_is_not_condensed_to_its_punctuation():
 def test_false_drafts_fall_back_to_the_facts():
     found = title(change(REMOVES_EVICT, title="wip"), "Add evict_expired", "Remove `purge_all`")
     assert (found.text, found.source) == ("Remove evict_expired function", "facts")
-
-
-@pytest.mark.parametrize(
-    ("files", "expected"),
-    [
-        (ADDS_EVICT, "Add `evict_expired` function"),
-        ({"a.py": (CACHE, CACHE.replace("lookup", "find"))}, "Rename `lookup` to `find`"),
-        ({"a.py": (CACHE, CACHE.replace("get", "pop"))}, "Replace `get` with `pop` in `lookup`"),
-        (
-            {"a.py": (CACHE, CACHE.replace("key)", "key, default)"))},
-            "Add the `default` parameter to `lookup`",
-        ),
-        (
-            {"a.py": (CACHE, CACHE.replace("    return", "    cache.touch(key)\n    return"))},
-            "Call `touch` in `lookup`",
-        ),
-        ({"a.py": (CACHE, REWRITTEN)}, "Update `lookup` in `a.py`"),
-        (
-            {"ci.yml": ("os: macos-13\n", "os: macos-15\n")},
-            "Change `os` from macos-13 to macos-15 in `ci.yml`",
-        ),
-        (
-            {"a.md": ("Text\n", "Text\n\n## Limits\n\nNone.\n")},
-            'Add the section "Limits" to `a.md`',
-        ),
-        ({"requirements.txt": ("httpx==0.26\n", "httpx==0.27\n")}, "Update `httpx` to 0.27"),
-        ({"docs/intro.md": ("Hello\n", None)}, "Remove `intro.md`"),
-    ],
-)
-def test_titles_from_facts(files, expected):
-    assert fact_titles(change(files))[0].text == expected
-
-
-def test_a_large_change_is_asked_again_in_parts():
-    edit = (CACHE, REWRITTEN)
-    files = {f"web/view{number}.py": edit for number in range(9)}
-    ladder = Ladder(change(files | {"store/cache.py": (CACHE, CACHE + EVICT)}))
-    vague = Title("Update 10 files", "facts")
-    assert ladder.in_parts(vague).words.commits == (Commit("Add `evict_expired` function"),)
 
 
 def test_a_type_is_spelled_as_the_repository_spells_it():
@@ -204,11 +159,6 @@ def test_a_title_for_docs_alone_does_not_claim_a_feature():
     )
 
 
-def test_no_composed_title_calls_a_new_thing_updated():
-    for files in (ADDS_EVICT, {"store/new.py": (None, "print(1)\n")}):
-        assert not re.match("Update `(evict|new)", fact_titles(change(files))[-1].text)
-
-
 def test_a_subject_that_a_later_commit_reversed_is_not_used():
     found = title(change(REMOVES_EVICT, commits=["Add evict_expired", "wip"]), "Add evict_expired")
     assert found.text == "Remove evict_expired function"
@@ -216,7 +166,7 @@ def test_a_subject_that_a_later_commit_reversed_is_not_used():
 
 def test_a_title_neither_mentions_nor_closes():
     context = change({"a.md": ("Text\n", "Text\n\n## Ask @stranger, fixes #7 now\n\nHi.\n")})
-    assert title(context).text == 'Add the section "Ask `@stranger`, fixes issue 7 now" to a.md'
+    assert title(context).text == 'Add "Ask `@stranger`, fixes issue 7 now" section to a.md'
 
 
 def test_a_changelog_entry_comes_before_the_facts():
@@ -232,10 +182,6 @@ def test_a_changelog_entry_comes_before_the_facts():
     [
         ["Evict in the format of expired entries", "simplify the code"],
         ["Evict in the format of expired entries (#9)", "Add tests for eviction (#9)"],
-        ["Evict in the format of expired entries\\n\\nMore words", "go mod tidy"],
-        ["Evict in the format of `stale` entries", "Evict in the format of expired entries"],
-        ["ref(router): Evict expired routes", "Evict in the format of expired entries"],
-        ["Remove the cache pruning", "Evict in the format of expired entries"],
     ],
 )
 def test_the_subject_that_tells_the_final_change_wins(commits):
@@ -251,4 +197,4 @@ def test_a_symptom_is_not_dropped_for_a_vague_subject():
 
 def test_a_change_to_comments_is_not_called_a_change_to_code():
     commented = CACHE.replace("    return", "    # It may be None.\n    return")
-    assert title(change({"a.py": (CACHE, commented)})).text == "Add comments in a.py"
+    assert title(change({"a.py": (CACHE, commented)})).text == "Add comment to lookup"

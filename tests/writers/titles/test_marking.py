@@ -7,7 +7,14 @@ from hypothesis import strategies as st
 from patchexplainer.model.description.compose import describe
 from patchexplainer.model.records import Commit
 from tests.cache_changes import REMOVES_EVICT, change
-from tests.test_title_ladder import AREAS, BRACKETS, CONVENTIONAL, SENTENCES, TICKETS, title
+from tests.writers.titles.test_ladder import (
+    AREAS,
+    BRACKETS,
+    CONVENTIONAL,
+    SENTENCES,
+    TICKETS,
+    title,
+)
 
 LEADING = [
     "[DO NOT MERGE]",
@@ -71,7 +78,7 @@ def conventional(*, draft="feat: add evict_expired", **words):
         ("[Feature] Added retries", "feat: add retries"),
         ("Do not merge empty cells", "feat: do not merge empty cells"),
         ("Draft, edit and send replies", "feat: draft, edit and send replies"),
-        ("Avoid breaking the cache", "feat: avoid breaking the cache"),
+        ("Support breaking up keys", "feat: support breaking up keys"),
         ("[hold until we fix #12] Add retries", "[hold until we fix issue 12] feat: add retries"),
     ],
 )
@@ -166,7 +173,7 @@ def test_a_bang_becomes_a_word_where_titles_have_no_type():
     ("subject", "expected"),
     [
         ("Evict entries, which does not fix #12", "Evict entries, which does not fix issue 12"),
-        ("Prepare to close https://github.com/a/b/issues/3", "Prepare to close a/b issue 3"),
+        ("Evict to close https://github.com/a/b/issues/3", "Evict to close a/b issue 3"),
         ("Fix #12 by evicting entries", "Fix issue 12 by evicting entries"),
         ("Evict entries (fixes https://github.com/a/b/issues/3)", "Evict entries"),
         ("Evict entries, fixes Gh-12", "Evict entries"),

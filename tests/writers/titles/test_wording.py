@@ -3,7 +3,7 @@
 import pytest
 
 from tests.cache_changes import change
-from tests.test_title_ladder import CONVENTIONAL, title
+from tests.writers.titles.test_ladder import CONVENTIONAL, title
 
 DRAFT = "Add evict_expired"
 FIRST = "Stop running out of memory overnight"
@@ -123,3 +123,15 @@ def test_the_model_may_not_turn_a_statement_into_an_order():
 )
 def test_a_report_of_what_was_done_becomes_an_order(subject, expected):
     assert title(change(commits=[subject])).text == expected
+
+
+def test_a_subject_may_be_cut_between_clauses_but_not_inside_a_list():
+    start = "Evict the expired entries of every cache for users, groups"
+    assert title(change(commits=[f"{start}, which saves room"]), start).text == start
+    listed = f"{start}, roles and teams"
+    assert title(change(commits=[listed]), start).text == listed
+
+
+def test_the_model_may_not_respell_a_name():
+    subject = "Call evict_expired on every lookup"
+    assert title(change(commits=[subject]), "Call evictExpired on lookup").text == subject

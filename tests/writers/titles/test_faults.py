@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from patchexplainer.model.titles.checks import fault
-from patchexplainer.model.titles.evidence import Evidence
+from patchexplainer.model.claims.evidence import Evidence
+from patchexplainer.model.writers.titles.faults import fault
 from tests.cache_changes import ADDS_EVICT, CACHE, REMOVES_EVICT, change
 
 RENAME = {"store/cache.py": (CACHE, CACHE.replace("lookup", "find_entry"))}
@@ -35,22 +35,22 @@ def test_a_true_title_passes(files, text):
     [
         (ADDS_EVICT, "Add `evict_stale`", "names evict_stale"),
         (ADDS_EVICT, "Add evictExpired to the cache", "names evictExpired"),
-        (ADDS_EVICT, "Remove evict_expired", "says remove"),
-        (ADDS_EVICT, "Drop cache pruning", "says drop"),
-        (REMOVES_EVICT, "Add evict_expired", "says add"),
-        (REMOVES_EVICT, "Implement cache pruning", "says implement"),
-        (RENAME, "Rename find_entry to lookup", "swaps"),
-        (SWAP, "Use get instead of peek", "swaps"),
-        (SWAP, "Replace peek with get", "swaps"),
-        ({"requirements.txt": ("httpx==0.26.1\nrich\n", "rich\n")}, "Bump `httpx`", "removes"),
+        (ADDS_EVICT, "Remove evict_expired", "it removes"),
+        (ADDS_EVICT, "Drop cache pruning", "it removes"),
+        (REMOVES_EVICT, "Add evict_expired", "it adds"),
+        (REMOVES_EVICT, "Implement cache pruning", "it adds"),
+        (RENAME, "Rename find_entry to lookup", "goes from"),
+        (SWAP, "Use get instead of peek", "goes from"),
+        (SWAP, "Replace peek with get", "goes from"),
+        ({"requirements.txt": ("httpx==0.26.1\nrich\n", "rich\n")}, "Bump `httpx`", "is removed"),
         (ADDS_EVICT, "Add evict expired evict_expired", "repeats itself"),
         (BUMP, "Bump httpx to 0.28.0", "gives 0.28.0"),
-        (BUMP, "Bump httpx from 0.27.0 to 0.26.1", "versions"),
-        (ADDS_EVICT, "Fix a memory leak in the cache", "reason"),
+        (BUMP, "Bump httpx from 0.27.0 to 0.26.1", "goes from"),
+        (ADDS_EVICT, "Fix a memory leak in the cache", "leak"),
         (ADDS_EVICT, "Prune the cache to avoid exhausting memory", "reason"),
         (ADDS_EVICT, "Fix typo in the cache", "spelling"),
-        (ADDS_EVICT, "Prune the cache for ABC-12", "gives 12"),
-        (ADDS_EVICT, "Prune the cache (#12)", "reference"),
+        (ADDS_EVICT, "Prune the cache for ABC-12", "refers to ABC-12"),
+        (ADDS_EVICT, "Prune the cache (#12)", "refers to #12"),
         (ADDS_EVICT, "Prune the cache for @stranger", "mention"),
         (ADDS_EVICT, "Prune the cache and prune the cache", "repeats"),
         (ADDS_EVICT, "Add `evict_expired` to", "cut off"),
@@ -67,12 +67,6 @@ def test_words_of_an_earlier_title_need_support_in_the_change():
     evidence = Evidence(change(merged=["Prune websocket sessions on shutdown"]))
     assert "earlier title" in fault("Prune websocket entries", evidence)
     assert fault("Prune expired entries", evidence) == ""
-
-
-def test_a_subject_may_be_cut_between_clauses_but_not_inside_a_list():
-    start = "Evict the expired entries of every cache for users, groups"
-    assert fault(start, Evidence(change(commits=[f"{start}, which saves room"]))) == ""
-    assert fault(start, Evidence(change(commits=[f"{start}, roles and teams"]))) == "is cut off"
 
 
 def test_the_author_may_give_a_reason_that_the_diff_cannot():

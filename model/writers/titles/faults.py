@@ -1,0 +1,118 @@
+"""Rules that reject a small model's draft, beyond those of the shared checker.
+
+Such a model loops, breaks off, misspells names, copies earlier titles and guesses at causes.
+"""
+
+from collections.abc import Callable
+from itertools import pairwise
+
+from rapidfuzz import fuzz
+
+from patchexplainer.model.claims.check import objection
+from patchexplainer.model.claims.evidence import Evidence, identifiers
+from patchexplainer.model.claims.names import code_spans
+from patchexplainer.model.context.account.title_parts import split_title
+from patchexplainer.model.text import vocabulary
+from patchexplainer.model.text.words import overlap, stems
+from patchexplainer.model.writers.titles.phrases import is_respelling
+
+_NEVER_LAST = frozenset(
+    "a an the of to for with and or in from by when if is are as at that into instead via than "
+    "not its".split()
+)
+_PURPOSES = (" to avoid ", " to prevent ", " to fix ", " to reduce ", " because ", " due to ")
+_SPELLING = frozenset(stems("typo spelling"))
+
+
+def fault(text: str, evidence: Evidence) -> str:
+    """Why the text of a draft, without its prefix, cannot be suggested; empty if it can."""
+    return garbled(text) or next(filter(None, (rule(text, evidence) for rule in _RULES)), "")
+
+
+def garbled(text: str) -> str:
+    """What is wrong with a text, whatever the change."""
+    if not stems(text) or (len(text.split()) < 2 and text.isascii()):
+        return "says nothing"
+    opens_well = text[0].isalnum() or text.startswith(("_", "`", "'", '"', "@", ".", "[", "--"))
+    if not text.isprintable() or "\ufffd" in text or not opens_well:
+        return "is not prose"
+    if _is_cut_off(text):
+        return "is cut off"
+    return "repeats itself" if _loops(text) else ""
+
+
+def _is_cut_off(text: str) -> bool:
+    unpaired = any(text.count(a) != text.count(b) for a, b in ("()", "[]", "{}"))
+    unpaired = unpaired or any(text.count(quote) % 2 for quote in '`"')
+    last = text.removesuffix(".").split()[-1]
+    return unpaired or last in _NEVER_LAST or last.endswith((*",:;(&/-…", ".."))
+
+
+def _loops(text: str) -> bool:
+    words, roots = [word.strip("`'\",.") for word in text.lower().split()], stems(text)
+    pairs, names = list(pairwise(words)), [name for name in code_spans(text) if len(name) > 5]
+    return (
+        len(set(pairs)) < len(pairs)
+        or len(set(names)) < len(names)
+        or any(a == b for a, b in pairs)
+        # "cache of cache"
+        or any(a == c and len(a) > 2 and len(b) < 5 for (a, b), (_, c) in pairwise(pairs))
+        # "evict expired evict_expired"
+        or any(roots[at : at + 2] == roots[at + 2 : at + 4] for at in range(len(roots) - 3))
+    )
+
+
+def _misspelt_name(text: str, evidence: Evidence) -> str:
+    """The shared checker takes `evictExpired` for `evict_expired`, but here that is a slip."""
+    for name in (name for span in code_spans(text) for name in identifiers(span)):
+        # Prose writes `WebSocket` where code has `websocket`.
+        spellings = (name, name.lower()) if name[0].isupper() else (name,)
+        if not any(map(evidence.has_name, spellings)):
+            return f"names {name}, which the change lacks"
+    return ""
+
+
+def _against_an_edit(text: str, evidence: Evidence) -> str:
+    """Whether it adds or updates the very thing that goes, or removes what comes."""
+    verb, thing = vocabulary.opening_verb(text), set(stems(" ".join(text.split()[1:3])))
+    if verb not in vocabulary.ADDS | vocabulary.BUMPS | vocabulary.REMOVES:
+        return ""
+    named = (e for e in evidence.context.edits if e.name and thing.issuperset(stems(e.name)))
+    opposite = "added" if verb in vocabulary.REMOVES else "removed"
+    is_opposite = {edit.action for edit in named} == {opposite}
+    return f"says {text.split()[0].lower()} of something that is {opposite}" if is_opposite else ""
+
+
+def _copied(text: str, evidence: Evidence) -> str:
+    context = evidence.context
+    earlier = [split_title(title)[1] for title in (*context.history.author, *context.history.files)]
+    foreign = {each for each in vocabulary.content(text) if not evidence.has_stem(each)}
+    for title in earlier:
+        # One shared word is chance, unless the rest of the title is alike too.
+        if len(foreign.intersection(stems(title))) + (overlap(text, title) >= 0.3) >= 2:
+            return "takes words from an earlier title that the change does not support"
+    is_copy = any(fuzz.ratio(text.lower(), title.lower()) > 92 for title in earlier)
+    # Updates of a dependency do have the same title again and again.
+    is_routine = any(edit.kind == "dependency" for edit in context.edits)
+    return "repeats an earlier title" if is_copy and not is_routine else ""
+
+
+def _guessed_cause(text: str, evidence: Evidence) -> str:
+    said = set(stems(text))
+    purposes = (text.lower().partition(opening)[2] for opening in _PURPOSES)
+    claimed = said & vocabulary.CLAIMS | set(vocabulary.content(" ".join(purposes)))
+    bags = (evidence.added, evidence.removed, evidence.places, evidence.words)
+    if any(all(each not in bag.stems for bag in bags) for each in claimed):
+        return "gives a reason that nobody stated"
+    if said & _SPELLING and not any(map(is_respelling, evidence.context.edits)):
+        return "claims a spelling fix that the change does not make"
+    return ""
+
+
+_RULES: tuple[Callable[[str, Evidence], str], ...] = (
+    objection,
+    _misspelt_name,
+    _against_an_edit,
+    _copied,
+    _guessed_cause,
+)
