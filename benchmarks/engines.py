@@ -17,12 +17,12 @@ from peft import PeftModel
 from transformers import AutoModelForCausalLM, AutoTokenizer
 from transformers.utils import logging
 
+from benchmarks.llama_cpp_server import LLAMA_SERVER, export_gguf, llama_server
 from patchexplainer.model.backends.adapter_files import TOKENS, read_json
 from patchexplainer.model.backends.download import model_folder
 from patchexplainer.model.backends.hardware import pick_device
 from patchexplainer.model.backends.protocol import MAX_TITLE_TOKENS
 from patchexplainer.model.choice import DEFAULT_MODEL, SHIPPED_ADAPTER
-from tests.backends.gguf_export import LLAMA_SERVER, export_gguf, llama_server
 
 Engine = Callable[[str], str]
 

@@ -19,6 +19,7 @@ from statistics import mean, median
 import click
 
 from benchmarks.cli import FILE, POSITIVE, json_option, list_command, markdown, show
+from benchmarks.llama_cpp_server import LLAMA_SERVER, export_gguf, llama_server
 from benchmarks.sampling import read_sample
 from benchmarks.scratch import MAX_DIFF, Change, small_change, staged
 from benchmarks.tools import (
@@ -37,7 +38,6 @@ from patchexplainer.model.errors import InputError
 from patchexplainer.model.evaluation.metrics import bleu
 from patchexplainer.model.evaluation.rows import Row
 from patchexplainer.model.git.repository import Repository
-from tests.backends.gguf_export import LLAMA_SERVER, export_gguf, llama_server
 
 Attempts = Mapping[str, Sequence[Attempt]]  # by tool; a shorter list is on the first changes
 

@@ -15,11 +15,11 @@ import torch
 
 from benchmarks import engines
 from benchmarks.cli import COUNT, POSITIVE, list_command
+from benchmarks.llama_cpp_server import LLAMA_SERVER
 from benchmarks.parts import Part, Saved, load, run
 from benchmarks.rivals import program_options
 from benchmarks.targets import Missing, table
 from benchmarks.tools import AICOMMITS, PR_AGENT, TOOLS
-from tests.backends.gguf_export import LLAMA_SERVER
 
 COUNTS = {
     "titles": (30, "Changes for plain transformers + peft against ours."),

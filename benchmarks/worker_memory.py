@@ -15,8 +15,8 @@ import psutil
 
 from benchmarks.receiver import host_pulls
 from tests.bot.processes import Server
-from tests.chat.server import chat_server
 from tests.standin.server import StandIn
+from tests.writers.chat.server import chat_server
 
 
 @click.command()

@@ -5,9 +5,10 @@ from hypothesis import HealthCheck, settings
 
 from patchexplainer.model.backends.download import model_folder
 from patchexplainer.model.choice import DEFAULT_MODEL
-from tests.chat.server import chat_server
+from tests.quick import pytest_collection_modifyitems, pytest_ignore_collect  # noqa: F401
 from tests.repos import Repo
 from tests.standin.fixtures import hub  # noqa: F401
+from tests.writers.chat.server import chat_server
 
 settings.register_profile(
     "seeded",
@@ -18,22 +19,6 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
-
-SLOW_FIXTURES = {"tiny_model", "new_postgres"}
-
-
-def pytest_configure(config):
-    """Plain `pytest` is the quick selection. With a path, as in `pytest tests`, all of it runs."""
-    if config.args_source is pytest.Config.ArgsSource.TESTPATHS and not config.option.markexpr:
-        config.option.markexpr = "not slow"
-
-
-@pytest.hookimpl(tryfirst=True)  # before pytest selects by mark
-def pytest_collection_modifyitems(items):
-    for item in items:
-        parameters = item.callspec.params if hasattr(item, "callspec") else {}
-        if SLOW_FIXTURES & set(item.fixturenames) or parameters.get("storage") == "postgresql":
-            item.add_marker(pytest.mark.slow)
 
 
 @pytest.fixture(autouse=True)

@@ -6,8 +6,8 @@ import pytest
 import yaml
 
 from tests.bot.world import review
-from tests.chat.server import tell_new_function
 from tests.repos import ROOT, run_cli
+from tests.writers.chat.server import tell_new_function
 
 
 @pytest.fixture

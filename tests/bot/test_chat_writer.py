@@ -6,7 +6,7 @@ from patchexplainer.bot.registration.check import check
 from tests.bot.processes import Server
 from tests.bot.pulls.test_options import configure
 from tests.bot.world import GOOD_BODY, GOOD_TITLE, review
-from tests.chat.changes import AFTER, BEFORE, TITLE
+from tests.writers.chat.changes import AFTER, BEFORE, TITLE
 
 TEMPLATE = "## What\n\n<!-- In short. -->\n\n## Why\n\n## Checks\n\n- [ ] I ran the tests\n"
 REASON = "The proxy refuses large bodies."

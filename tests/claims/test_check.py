@@ -6,7 +6,7 @@ from patchexplainer.model.claims.check import objection
 from patchexplainer.model.claims.evidence import Evidence
 from patchexplainer.model.claims.lines import Locator
 from patchexplainer.model.records import Commit, Issue, Lines
-from tests.chat.changes import FILES, OPENING, upload
+from tests.writers.chat.changes import FILES, OPENING, upload
 
 EVIDENCE = Evidence(upload())
 

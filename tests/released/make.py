@@ -20,11 +20,11 @@ from patchexplainer.model.adapters.manifest import Manifest, write_manifest
 from patchexplainer.model.choice import DEFAULT_MODEL
 from tests.bot.processes import Process
 from tests.bot.world import World
-from tests.chat.server import chat_server
 from tests.released.scene import open_pulls
 from tests.repos import COMMAND, Repo
 from tests.standin import state
 from tests.standin.server import StandIn
+from tests.writers.chat.server import chat_server
 
 # A worker's name holds the host's.
 WORKER = (

@@ -22,9 +22,9 @@ from patchexplainer.model.evaluation.report import Report
 from patchexplainer.model.suggest import Suggester
 from tests.bot.processes import Process
 from tests.bot.world import World, ref_of, review
-from tests.chat.server import chat_server
 from tests.released.scene import REASON, open_pulls
 from tests.standin.state import Review
+from tests.writers.chat.server import chat_server
 
 
 @pytest.fixture(params=["e6583d0"])

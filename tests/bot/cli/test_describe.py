@@ -11,7 +11,7 @@ import pytest
 
 from patchexplainer.model.api import describe
 from patchexplainer.model.choice import SHIPPED_ADAPTER
-from tests.backends.gguf_export import free_port
+from tests.bot.postgres import free_port
 from tests.cache_changes import CACHE, EVICT
 from tests.repos import ROOT, run_cli
 

@@ -10,9 +10,9 @@ from patchexplainer.model.errors import InputError, ModelError
 from patchexplainer.model.evaluation.comparison import compare_adapters
 from patchexplainer.model.suggest import Suggester
 from patchexplainer.model.writers.chat.asking import SIDE_BY_SIDE
-from tests.chat.server import refusal
 from tests.evaluation.replayed import WORDS, build_history
 from tests.repos import run_cli
+from tests.writers.chat.server import refusal
 
 REPLY = "net: raise the limit"
 

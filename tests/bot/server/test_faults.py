@@ -11,8 +11,8 @@ from patchexplainer.bot.store.database import Database
 from patchexplainer.bot.store.statistics import report
 from tests.bot.postgres import on_both
 from tests.bot.processes import Process, Server
-from tests.chat.server import tell_new_function
 from tests.repos import Repo
+from tests.writers.chat.server import tell_new_function
 
 WORDS = ["walnut", "quartz", "falcon", "tundra"]
 KILLS = 6

@@ -19,8 +19,8 @@ from patchexplainer.model.records import Preferences, Snapshot, Words
 from tests.bot.postgres import free_port
 from tests.bot.processes import Server
 from tests.bot.world import review
-from tests.chat.server import tell_new_function
 from tests.repos import ROOT, Repo, run_cli
+from tests.writers.chat.server import tell_new_function
 
 PATIENCE = 90  # only ends a test that would hang
 COMMENTS = "".join(f"# note {number}\n" for number in range(10_000))

@@ -3,8 +3,8 @@ import pytest
 from patchexplainer.model.suggest import Suggester
 from patchexplainer.model.writers.chat import reading_test
 from patchexplainer.model.writers.chat.reading_test import exam, mark
-from tests.chat.changes import OPENING, TITLE, upload
-from tests.chat.server import exam_answers
+from tests.writers.chat.changes import OPENING, TITLE, upload
+from tests.writers.chat.server import exam_answers
 
 
 @pytest.fixture

@@ -4,11 +4,11 @@ import os
 
 import pytest
 
+from benchmarks.llama_cpp_server import LLAMA_SERVER, export_gguf, llama_server
 from patchexplainer.model.backends.download import model_folder
 from patchexplainer.model.choice import ModelChoice
 from patchexplainer.model.errors import ModelError
 from patchexplainer.model.suggest import Suggester
-from tests.backends.gguf_export import LLAMA_SERVER, export_gguf, llama_server
 from tests.cache_changes import change
 
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"

@@ -14,9 +14,9 @@ from patchexplainer.model.records import Commit, Dropped, Issue, Preferences
 from patchexplainer.model.suggest import Suggester
 from patchexplainer.model.writers.chat.description import check_description
 from patchexplainer.model.writers.chat.reply import read_reply
-from tests.chat.changes import AFTER, BEFORE, FILES, OPENING, TITLE, upload
 from tests.descriptions import LIVE, rendered
 from tests.repos import run_cli
+from tests.writers.chat.changes import AFTER, BEFORE, FILES, OPENING, TITLE, upload
 
 CLOSING = "\n\nFixes #41."
 SCOPED = ["fix(client): close idle sessions", "feat(cli): list blobs", "docs: explain quotas"]

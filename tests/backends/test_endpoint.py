@@ -14,9 +14,9 @@ from patchexplainer.model.choice import ModelChoice
 from patchexplainer.model.errors import SettingsError
 from patchexplainer.model.records import Preferences
 from patchexplainer.model.suggest import Suggester
-from tests.backends.gguf_export import free_port
-from tests.chat.changes import OPENING, TITLE, upload
-from tests.chat.server import chat_server, completion, refusal
+from tests.bot.postgres import free_port
+from tests.writers.chat.changes import OPENING, TITLE, upload
+from tests.writers.chat.server import chat_server, completion, refusal
 
 REPLY = f"{TITLE}\n\n{OPENING}"
 LARGE = {
