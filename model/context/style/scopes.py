@@ -32,12 +32,16 @@ _SOURCE_FOLDERS = frozenset(
 class Scope:
     name: str  # as the repository last spelled it
     chance: float
+    named: float  # the share of the change whose paths hold the name
 
 
 def likely_scopes(context: Context) -> list[Scope]:
     """The likeliest first."""
-    ranker = shipped("scopes")
-    found = (Scope(name, ranker.chance(each)) for name, each in scope_features(context).items())
+    ranker, touched = shipped("scopes"), _touched(file_shares(context))
+    found = (
+        Scope(name, ranker.chance(features), _named_share(name, touched))
+        for name, features in scope_features(context).items()
+    )
     return sorted(found, key=lambda scope: -scope.chance)
 
 

@@ -84,17 +84,19 @@ def _against_an_edit(text: str, evidence: Evidence) -> str:
 
 
 def _copied(text: str, evidence: Evidence) -> str:
-    context = evidence.context
-    earlier = [split_title(title)[1] for title in (*context.history.author, *context.history.files)]
-    foreign = {each for each in vocabulary.content(text) if not evidence.has_stem(each)}
-    for title in earlier:
+    history, about = evidence.context.history, set(vocabulary.content(text))
+    # The changes of a series, or the updates of a dependency, do have the same title.
+    borne_out = [word for word in about if evidence.gain(word) > 0 or word in evidence.places.stems]
+    if about and len(borne_out) >= 0.7 * len(about):
+        return ""
+    foreign = {word for word in about if not evidence.has_stem(word)}
+    for _, title in map(split_title, (*history.author, *history.files)):
         # One shared word is chance, unless the rest of the title is alike too.
         if len(foreign.intersection(stems(title))) + (overlap(text, title) >= 0.3) >= 2:
             return "takes words from an earlier title that the change does not support"
-    is_copy = any(fuzz.ratio(text.lower(), title.lower()) > 92 for title in earlier)
-    # Updates of a dependency do have the same title again and again.
-    is_routine = any(edit.kind == "dependency" for edit in context.edits)
-    return "repeats an earlier title" if is_copy and not is_routine else ""
+        if fuzz.ratio(text.lower(), title.lower()) > 92:
+            return "repeats an earlier title"
+    return ""
 
 
 def _guessed_cause(text: str, evidence: Evidence) -> str:

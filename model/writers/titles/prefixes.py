@@ -16,7 +16,8 @@ from patchexplainer.model.records import Context
 
 # The least chance at which a scope is written. None is better than a wrong one.
 _SURE = 0.5
-_SURE_IF_PROPOSED = 0.2
+_SURE_IF_BACKED = 0.25  # by a model's proposal, or by the paths
+_MOST = 0.7  # of a change
 _PROPOSED_TYPE_ODDS = 4  # how much likelier a type is when the model proposes it
 
 
@@ -77,11 +78,14 @@ def _type(text: str, hints: Sequence[str], context: Context) -> str:
 
 
 def _scope(hints: Sequence[str], context: Context) -> str:
+    """The likeliest, if it is sure enough; or else a proposed one that the paths bear out."""
     proposed = {scope_key(scope_of(hint)) for hint in hints}
-    for scope in likely_scopes(context)[:2]:
-        if scope.chance >= (_SURE_IF_PROPOSED if scope_key(scope.name) in proposed else _SURE):
+    scopes = likely_scopes(context)
+    for scope in scopes[:1]:
+        is_backed = scope_key(scope.name) in proposed or scope.named >= _MOST
+        if scope.chance >= (_SURE_IF_BACKED if is_backed else _SURE):
             return scope.name
-    return ""
+    return next((s.name for s in scopes if scope_key(s.name) in proposed and s.named >= _MOST), "")
 
 
 def _placed(form: Form, hints: Sequence[str], context: Context, style: HouseStyle) -> str:

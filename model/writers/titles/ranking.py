@@ -12,7 +12,7 @@ from patchexplainer.model.claims.evidence import Evidence
 from patchexplainer.model.context.account.title_parts import split_title
 from patchexplainer.model.context.edits.weighing import edit_stems
 from patchexplainer.model.context.ranker import Features, Ranker, shipped
-from patchexplainer.model.records import Edit
+from patchexplainer.model.records import Edit, Role
 from patchexplainer.model.text import vocabulary
 from patchexplainer.model.text.words import stems
 from patchexplainer.model.writers.titles.drafts import Draft, drafts
@@ -82,7 +82,13 @@ def _of_a_written(draft: Draft, edits: Sequence[Edit], evidence: Evidence) -> di
         "vague verb": verb in vocabulary.VAGUE,
         "claims a fix": verb in vocabulary.FIXES,
         "terse": len(about) <= 1,
+        "telling words": min(sum(map(evidence.has_stem, set(about))), 5) / 4,
+        "about tests only": "test" in stems(draft.text) and not _leads(evidence, "test"),
     }
+
+
+def _leads(evidence: Evidence, role: Role) -> bool:
+    return any(file.role == role for file in evidence.context.files[:1])
 
 
 def _weight_named(text: str, edits: Sequence[Edit]) -> float:
