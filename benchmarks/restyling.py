@@ -12,12 +12,15 @@ from pathlib import Path
 import click
 
 from benchmarks.sampling import sample
-from patchexplainer.model.context.account.title_parts import split_title
+from patchexplainer.model.context.account.title_parts import form_of, split_title
+from patchexplainer.model.context.style.scopes import scope_key, scope_of
+from patchexplainer.model.context.style.titles import learn_style
+from patchexplainer.model.context.style.types import type_of
 from patchexplainer.model.data.example import Example
-from patchexplainer.model.description.compose import describe
 from patchexplainer.model.records import Context, Words
 from patchexplainer.model.suggest import Suggester
 from patchexplainer.model.writers.titles.ladder import Ladder
+from patchexplainer.model.writers.titles.prefixes import choose_prefix
 
 _WELL_WRITTEN = 30  # words in the merged body
 
@@ -29,7 +32,22 @@ def drafted(example: Example, title: str, body: str = "") -> Context:
 
 def is_silent(context: Context) -> bool:
     kept = Ladder(context).settled
-    return bool(kept and kept.source == "author" and not describe(context, kept.text).improves)
+    if not kept or kept.source != "author":
+        return False
+    return not Suggester().suggest(context).description.improves
+
+
+def report_rankers(examples: list[Example]) -> None:
+    """The scope and the type that are written for a merged title's text, without the model."""
+    scopes, types = [], []
+    for example in examples:
+        (merged, text), context = split_title(example.title), drafted(example, "")
+        chosen = choose_prefix(text, [], [], context, learn_style(context.history))
+        scopes.append([scope_key(scope_of(prefix)) for prefix in (merged, chosen)])
+        types.append([type_of(p) if form_of(p) == "conventional" else "" for p in (merged, chosen)])
+    for name, pairs in (("scope", scopes), ("type", types)):
+        report(f"Precision of the {name}", [a == b for a, b in pairs if a and b])
+        report(f"Recall of the {name}", [a == b for a, b in pairs if a])
 
 
 def report(name: str, flags: list[bool]) -> None:
@@ -49,6 +67,7 @@ def main(rows: Path, clones: str, count: int, show: bool) -> None:
         [is_silent(drafted(e, e.title, e.body)) for e in written],
     )
     report("Speaks on `wip` and no body", [not is_silent(drafted(e, "wip")) for e in examples])
+    report_rankers(examples)
     prefixed = [each for each in examples if split_title(each.title)[0]][:count]
     stripped = (drafted(each, split_title(each.title)[1]) for each in prefixed)
     restored, changed = [], []
