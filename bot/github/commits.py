@@ -9,9 +9,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from patchexplainer.bot.events import PullRef
 from patchexplainer.bot.github.client import GitHub
 from patchexplainer.bot.github.errors import Refused, Unavailable
+from patchexplainer.bot.github.events import PullRef
 from patchexplainer.bot.github.files import listed_files
 from patchexplainer.bot.github.pull import repository_path
 from patchexplainer.model.context.account.survival import commit_files
