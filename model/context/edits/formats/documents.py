@@ -20,7 +20,7 @@ from patchexplainer.model.context.edits.formats.texts import (
 )
 from patchexplainer.model.context.edits.lines import spans
 from patchexplainer.model.context.syntax.budget import Budget
-from patchexplainer.model.context.syntax.trees import runs_of
+from patchexplainer.model.context.syntax.trees import Run, runs_of
 from patchexplainer.model.records import Action, Edit, FileChange
 from patchexplainer.model.text.markup import plain
 
@@ -111,8 +111,24 @@ def read(file: FileChange, budget: Budget) -> Iterator[Edit]:
             :MAX_SECTIONS
         ]
         return
-    gone, come = _only_in(old, new), _only_in(new, old)
     runs = [run for hunk in file.hunks for run in runs_of(hunk)]
+    yield from _outline(file.path, old, new, runs)
+    passages = [
+        (old.take(run.old.start + 1, run.old.stop), new.take(run.new.start + 1, run.new.stop))
+        for run in runs
+    ]
+    moved = {old.words(gone) for gone, _ in passages} & {new.words(come) for _, come in passages}
+    for removed, added in passages:
+        budget.check()
+        if bool(removed) != bool(added) and old.words(removed) + new.words(added) in moved:
+            edit = Edit("upkeep", "changed", file.path, what="order")
+            yield replace(edit, old_lines=spans(removed), new_lines=spans(added))
+        else:
+            yield from _texts(file.path, old, removed, new, added)
+
+
+def _outline(path: str, old: _Document, new: _Document, runs: list[Run]) -> Iterator[Edit]:
+    gone, come = _only_in(old, new), _only_in(new, old)
     gone_at, come_at = ({heading.first - 1: heading for heading in side} for side in (gone, come))
     for run in runs:
         before = [gone_at[row] for row in run.old if row in gone_at]
@@ -122,21 +138,14 @@ def read(file: FileChange, budget: Budget) -> Iterator[Edit]:
             yield Edit(
                 "section",
                 "renamed",
-                file.path,
+                path,
                 after[0].title,
                 old=before[0].title,
                 old_lines=spans(old.take(before[0].first, before[0].last)),
                 new_lines=spans(new.take(after[0].first, after[0].last)),
             )
-    yield from _sections(file.path, new, [*come_at.values()], True)
-    yield from _sections(file.path, old, [*gone_at.values()], False)
-    for run in runs:
-        budget.check()
-        removed, added = (
-            old.take(run.old.start + 1, run.old.stop),
-            new.take(run.new.start + 1, run.new.stop),
-        )
-        yield from _texts(file.path, old, removed, new, added)
+    yield from _sections(path, new, [*come_at.values()], True)
+    yield from _sections(path, old, [*gone_at.values()], False)
 
 
 def _only_in(document: _Document, other: _Document) -> list[_Heading]:
@@ -240,4 +249,6 @@ def _worded(edit: Edit, before: str, after: str) -> Edit:
     fits = short(before) == before and short(after) == after
     is_prose = action == "added" and edit.what == "text" and after[:1].isupper()
     note = first_sentence(plain(after[:1_000])) if is_prose and not fits else ""
-    return replace(edit, action=action, old=before * fits, new=after * fits, note=note)
+    return replace(
+        edit, action=action, old=before * fits, new=after * fits, note=note * note.endswith(".")
+    )

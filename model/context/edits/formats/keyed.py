@@ -70,6 +70,7 @@ class Dialect:
             for difference in group:
                 budget.check()
                 edits += self._told(difference)
+        edits = _without_moved_guards(edits)
         return [*with_leftovers(self.file, self.old, self.new, edits, complete=self.complete)]
 
     def _top_level(self, old: Entry, new: Entry) -> Iterator[Difference]:
@@ -218,6 +219,18 @@ def key_path(trail: Trail) -> str:
             label = entry.label
             path += f"[{label}]" if len(label) <= 40 and {*label}.isdisjoint("{[") else "[]"
     return path
+
+
+def _without_moved_guards(edits: list[Edit]) -> list[Edit]:
+    """A condition that leaves some entries for others is neither new nor gone."""
+    guards = {(edit.action, edit.condition) for edit in edits if edit.kind == "guard"}
+    moved = {test for action, test in guards if action == "added" and ("removed", test) in guards}
+    return [
+        replace(edit, kind="other", action="changed", what="", old="", new="", condition="")
+        if edit.kind == "guard" and edit.condition in moved
+        else edit
+        for edit in edits
+    ]
 
 
 def _changed_guards(difference: Difference) -> object:

@@ -139,7 +139,7 @@ def effects(phrase: Phrase, path: str) -> list[Edit]:
         return [replace(edit, breaking=what in ("table", "view"))]
     if what == "type" and (tail.at(), tail.at(1)) == ("ADD", "VALUE"):
         return [replace(plain, kind="entry", name=name, what="value", new=tail.after(2).name()[0])]
-    if what != "table":
+    if what != "table" or not tail.split():
         return [plain]
     edits = [_clause(part, replace(plain, owner=name)) for part in tail.split()]
     return [replace(edits[0], new_lines=((phrase.lines[0], edits[0].new_lines[0][1]),)), *edits[1:]]

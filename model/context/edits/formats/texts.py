@@ -100,12 +100,17 @@ def unquoted(text: str) -> str:
 
 
 def differing(old: str, new: str) -> tuple[str, str]:
-    """Each text without the words that both start and end with."""
+    """Each text without the words that both start and end with.
+
+    A few words that are only put in or taken out keep a neighbour, which shows their place.
+    """
     before, after = old.split(), new.split()
     start = len(commonprefix([before, after]))
-    before, after = before[start:], after[start:]
-    end = len(commonprefix([before[::-1], after[::-1]]))
-    return " ".join(before[: len(before) - end]), " ".join(after[: len(after) - end])
+    end = len(commonprefix([before[start:][::-1], after[start:][::-1]]))
+    fewer, more = sorted(len(words) - start - end for words in (before, after))
+    if not fewer and 0 < more <= 6:
+        start, end = (start - 1, end) if start else (0, max(end - 1, 0))
+    return " ".join(before[start : len(before) - end]), " ".join(after[start : len(after) - end])
 
 
 def quoted_change(old: str, new: str) -> tuple[Action, str, str]:

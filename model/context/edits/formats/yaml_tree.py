@@ -9,6 +9,7 @@ from patchexplainer.model.context.edits.formats.tree import MAX_DEPTH, Entry, br
 from patchexplainer.model.context.syntax.budget import Budget
 
 _NOT_STRINGS = frozenset(["", "~", *"true false yes no on off null".split()])
+_CLOSING: frozenset[type] = frozenset([yaml.MappingEndEvent, yaml.SequenceEndEvent])
 _Loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 
 
@@ -54,9 +55,7 @@ class _Reader:
             raise ValueError("nested too deeply")
         self._budget.check()
         is_map, children = kind is yaml.MappingStartEvent, []
-        closing = yaml.MappingEndEvent if is_map else yaml.SequenceEndEvent
-        inner: Any
-        while type(inner := self._next()) is not closing:
+        while type(inner := self._next()) not in _CLOSING:
             line, name = inner.start_mark.line + 1, ""
             if is_map:
                 if not hasattr(inner, "value"):

@@ -86,3 +86,13 @@ def test_restructured_text():
         """,
     )
     assert found == [edit("section", "added", "Limits", note="It reads one file.")]
+
+
+def test_a_word_that_is_put_in_keeps_its_neighbour():
+    found = edits("README.md", "- Run tool first.\n+ Run the tool first.")
+    assert found == [edit("text", "changed", "", "text", old="Run", new="Run the")]
+
+
+def test_a_passage_that_moves_is_not_new():
+    found = edits("README.md", "- Build it.\n  One.\n  Two.\n+ Build it.")
+    assert found == [edit("upkeep", "changed", "", "order")] * 2

@@ -88,3 +88,8 @@ def test_an_edited_schema():
         edit("schema", "removed", "nick", "column", owner="users", old="text", breaking=True),
         edit("schema", "added", "by_name", "index"),
     ]
+
+
+def test_an_alteration_without_an_action_is_a_plain_statement():
+    found = new_file("db/005.sql", "ALTER TABLE tags ,;\n")
+    assert found == [edit("statement", "added", "", "statement", new="ALTER TABLE tags ,")]

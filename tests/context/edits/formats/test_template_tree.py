@@ -121,3 +121,18 @@ def test_jinja():
             "setting", "added", "server.cert", "setting", new="{{ cert_path }}", condition="use_tls"
         )
     ]
+
+
+def test_a_guard_that_moves_inward_is_neither_added_nor_removed():
+    found = edits(
+        "chart/templates/route.yaml",
+        """
+        - {{- if .paths }}
+          rules:
+            port: 1
+        +   {{- if .paths }}
+            paths: {{ .paths }}
+          {{- end }}
+        """,
+    )
+    assert found == [edit("other", "changed")] * 2
