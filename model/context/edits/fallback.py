@@ -30,7 +30,8 @@ _FREE_FORM = ("css", "scss", "less", "json", "lua", "sql")  # indentation has no
 _KEYED = ("css", "scss", "less", "json", "yml", "yaml")  # `name: value` gives a value, not a type
 _IMPORTS = ("import ", "#include ", "use ", "from ")
 _ASSIGNMENT = re.compile(r"""\s*(?:[a-z]+ ){0,3}["']?([\w$@.-]+)["']?\s*(:?=(?![=>~])|: )\s*(.+)""")
-_WORD = re.compile(r"\w+(?:[.-]\w+)*|\s+|\S")
+_WORD = re.compile(r"(?:(?<!\S)--?)?\w+(?:[./-]\w+)*|\s+|\S")
+_BRACKETS = ("()", "[]", "{}")
 
 
 def fallback_edits(file: FileChange) -> Iterator[Edit]:
@@ -79,7 +80,10 @@ def _edits(path: str, form: str, block: Block, moved: set[str]) -> Iterator[Edit
     elif _is_layout(path, block):
         yield _on(Edit("upkeep", "changed", path, what="layout"), block.old, block.new)
     elif block.old and block.new:
-        for old, new in pairs_of(block):
+        is_rewrite = (
+            len(block.old) != len(block.new) and len(block.old + block.new) > 2 * _FEW_LINES
+        )
+        for old, new in () if is_rewrite else pairs_of(block):
             is_edited = len(block.old) == len(block.new) == 1 or are_alike(old, new)
             is_moved = not moved.isdisjoint((old.text.strip(), new.text.strip()))
             if is_edited and not is_moved and (edit := _changed(path, old.text, new.text)):
@@ -146,7 +150,7 @@ def _is_whole(value: str) -> bool:
 
 
 def _differing(old: str, new: str) -> tuple[str, str]:
-    """The smallest parts that differ, widened until both hold a word. Empty if too long."""
+    """The smallest parts that differ, widened until both can be read alone. Empty if too long."""
     before, after = _WORD.findall(old), _WORD.findall(new)
     start = len(commonprefix([before, after]))
     end = len(commonprefix([before[start:][::-1], after[start:][::-1]]))
@@ -154,16 +158,34 @@ def _differing(old: str, new: str) -> tuple[str, str]:
         was, now = ("".join(words[start : len(words) - end]).strip() for words in (before, after))
         if (_can_stand(was) and _can_stand(now) and was != now) or not (start or end):
             return (quoted(was), quoted(now)) if quoted(was) and quoted(now) else ("", "")
-        start, end = max(start - 1, 0), max(end - 1, 0)
+        if end and (not start or _ends_early(was) or _ends_early(now)):
+            end -= 1
+        else:
+            start -= 1
 
 
 def _can_stand(part: str) -> bool:
-    is_closed = all(part.count(left) == part.count(right) for left, right in ("()", "[]", "{}"))
-    return is_closed and part.count('"') % 2 == 0 and any(map(str.isalnum, part))
+    """A bare number or `true` does not say what it is for."""
+    has_name = any(map(str.isalpha, part)) and part.lower() not in ("true", "false")
+    is_closed = all(part.count(left) == part.count(right) for left, right in _BRACKETS)
+    starts_well = part[:1].isalnum() or part.startswith(tuple("_$@!\"'-<"))
+    return (
+        has_name
+        and is_closed
+        and starts_well
+        and not _ends_early(part)
+        and part.count('"') % 2 == 0
+    )
+
+
+def _ends_early(part: str) -> bool:
+    is_open = any(part.count(left) > part.count(right) for left, right in _BRACKETS)
+    return is_open or part.endswith(tuple(",.=&|+-*/:")) or part.count('"') % 2 == 1
 
 
 def _plain(path: str, action: Action, old: str, new: str) -> Edit:
-    if is_prose(path):
+    # Plain text is as likely to be data that a program reads.
+    if is_prose(path) and _suffix(path) != "txt":
         return Edit("text", action, path, what="text", old=old, new=new)
     return Edit("statement", action, path, old=old, new=new)
 

@@ -13,6 +13,7 @@ from patchexplainer.model.context.syntax.remarks import documentation, full_rows
 from patchexplainer.model.context.syntax.visibility import is_public
 from patchexplainer.model.records import Action, Edit, Span
 
+_MAX_TOLD = 500  # in one file, which keeps far fewer edits
 _NAMESPACED = ("class", "module", "interface", "struct", "enum", "trait")
 _DECLARATORS = ("declarator", "declaration", "element")
 
@@ -53,9 +54,9 @@ def definition_edits(file: Differences, callers: Callers) -> Iterator[Edit]:
             old_lines=((old.name_row + 1, old.name_row + 1),),
             new_lines=((new.name_row + 1, new.name_row + 1),),
         )
-    for new, lines in _with_members(file.added, scope.new).items():
+    for new, lines in _with_members(file.added[:_MAX_TOLD], scope.new).items():
         yield added(new, lines)
-    for old, lines in _with_members(file.removed, scope.old).items():
+    for old, lines in _with_members(file.removed[:_MAX_TOLD], scope.old).items():
         yield replace(about(old, "removed", path), breaking=callers.lose(old), old_lines=lines)
 
 
