@@ -31,7 +31,7 @@ _KEYED = ("css", "scss", "less", "json", "yml", "yaml")  # `name: value` gives a
 _IMPORTS = ("import ", "#include ", "use ", "from ")
 _ASSIGNMENT = re.compile(r"""\s*(?:[a-z]+ ){0,3}["']?([\w$@.-]+)["']?\s*(:?=(?![=>~])|: )\s*(.+)""")
 _WORD = re.compile(r"(?:(?<!\S)--?)?\w+(?:[./-]\w+)*|\s+|\S")
-_BRACKETS = ("()", "[]", "{}")
+_BRACKETS = (("(", ")"), ("[", "]"), ("{", "}"))
 
 
 def fallback_edits(file: FileChange) -> Iterator[Edit]:

@@ -34,7 +34,9 @@ def header_edits(comparison: Comparison, callers: Callers) -> Iterator[Edit]:
 def changed_header(old: Definition, new: Definition, callers: Callers) -> Iterator[Edit]:
     if old.what != new.what:
         return
-    for edit in (*parameter_edits(old, new, callers), *_trait_edits(old, new, callers)):
+    edits = (*parameter_edits(old, new, callers), *_trait_edits(old, new, callers))
+    # Upkeep gets the header's lines only if nothing else does.
+    for edit in sorted(edits, key=lambda edit: edit.kind == "upkeep"):
         yield replace(edit, old_lines=_header_lines(old), new_lines=_header_lines(new))
 
 

@@ -21,20 +21,19 @@ def parameter_edits(old: Definition, new: Definition, callers: Callers) -> Itera
         return
     base = Edit("parameter", "changed", new.version.path, owner=_owner(new), public=is_public(new))
     olds, news = parameters_of(old), parameters_of(new)
+    annotated = Edit("upkeep", "changed", base.path, what="types")
     for before, after in _paired(olds, news):
+        is_annotated = before and after and _is_annotating(new, before.type, after.type)
         for edit in _edits(base, before, after):
-            if (
-                edit.what == "type"
-                and before
-                and after
-                and _is_annotating(new, before.type, after.type)
-            ):
-                continue
-            breaks = edit.what != "type" and breaks_calls(before, after, news)
-            yield replace(edit, breaking=breaks and callers.call(old, new))
+            if edit.what == "type":
+                yield annotated if is_annotated else edit
+            else:
+                breaks = breaks_calls(before, after, news) and callers.call(old, new)
+                yield replace(edit, breaking=breaks)
     was, now = return_type(old), return_type(new)
-    if _differ(was, now) and not _is_annotating(new, was, now):
-        yield _changed(base, "return type", was, now)
+    if _differ(was, now):
+        is_annotated = _is_annotating(new, was, now)
+        yield annotated if is_annotated else _changed(base, "return type", was, now)
 
 
 def _is_annotating(definition: Definition, old: str, new: str) -> bool:
