@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from math import prod
+from operator import mul
 from typing import Literal
 
 from patchexplainer.model.context.account.bodies import standing_body
@@ -19,7 +20,8 @@ from patchexplainer.model.text.sentences import sentences
 
 Source = Literal["title", "commit", "changelog", "issue"]
 
-LEAST_CHANCE = 0.3  # below this, a title drafted from the diff is the better bet
+LEAST_CHANCE = 0.4  # below this, a title drafted from the diff is the better bet
+_SLIVER = 0.1  # of the main lines
 _FIRST_CHANCE = 0.7
 _ENTRY_CHANCE = 0.5  # a changelog entry is about the whole change, but is not worded as a title
 
@@ -100,7 +102,9 @@ def _chances(steps: Sequence[Step], diff: FinalDiff) -> dict[Step, float]:
         first = next((step for step in steps if step.stands and not step.side), None)
         return {step: _FIRST_CHANCE if step is first else 0.0 for step in steps}
     chances = map(shipped("subjects").chance, step_features(steps, diff))
-    return dict(zip(steps, chances, strict=True))
+    # Many a title is merged as the first subject left it, even where that tells of a sliver.
+    scales = (min(step.reach / _SLIVER + diff.support(step.text) ** 2, 1) for step in steps)
+    return dict(zip(steps, map(mul, chances, scales), strict=True))
 
 
 def _entries(context: Context) -> Iterator[Statement]:

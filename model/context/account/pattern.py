@@ -15,7 +15,9 @@ _MOST_OF_THE_CHANGE = 0.7
 
 def joined(best: Step, steps: Sequence[Step]) -> tuple[str, str, list[Step]] | None:
     """`Use X in a` and `Use X in b` as `Use X in a and b`: the prefix, the text and its steps."""
-    alike = [step for step in steps if step is best or _is_like(best, step)]
+    alike = [
+        step for step in steps if step is best or (step.share >= 0.05 and _is_like(best, step))
+    ]
     if len(alike) == 1 and (text := _paired(steps)):
         return best.prefix, text, list(steps)
     if len(alike) < 2 or sum(step.share for step in alike) < _MOST_OF_THE_CHANGE:

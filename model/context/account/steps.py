@@ -59,7 +59,11 @@ def read_steps(diff: FinalDiff) -> list[Step]:
             if said[1] or place == 0:
                 places.setdefault(said, []).append(place)
     chosen = list(places.items())[:MAX_SIZED_COMMITS]
-    return [_measured(*said, found, every, diff) for said, found in chosen]
+    steps = [_measured(*said, found, every, diff) for said, found in chosen]
+    # Doc comments are in source files too, so upkeep can be the point of a change to those.
+    upkeep = sum(step.share for step in steps if step.paths and is_upkeep(step.prefix, step.text))
+    is_to_product = bool(diff.product) and upkeep < 0.5
+    return [replace(step, side=_is_side(step, diff, is_to_product)) for step in steps]
 
 
 def size(commits: Sequence[Commit]) -> int:
@@ -96,20 +100,20 @@ def _measured(
         share = size(commits) / size(every) if size(every) else len(places) / len(every)
         is_intact = all(commit.removed == 0 or _is_upkeep_commit(commit) for commit in later)
         step = replace(step, share=share, reach=share, kept=1.0 if is_intact else None)
-    return replace(step, stands=not _is_overtaken(step, later, diff), side=_is_side(step, diff))
+    return replace(step, stands=not _is_overtaken(step, later, diff))
 
 
 def _is_upkeep_commit(commit: Commit) -> bool:
     return is_upkeep(*subject_parts(commit.subject))
 
 
-def _is_side(step: Step, diff: FinalDiff) -> bool:
+def _is_side(step: Step, diff: FinalDiff, is_to_product: bool) -> bool:
     if step.paths and diff.main.keys().isdisjoint(step.paths):
         return True
     words = {word for word in stems(step.text) if not word.isdigit()}
     if step.place and step.share < 0.9 and len(words) > 1 and words <= _RAISES_THE_VERSION:
         return True
-    if diff.product and is_upkeep(step.prefix, step.text) and (step.reach < 0.5 or not step.paths):
+    if is_to_product and is_upkeep(step.prefix, step.text) and (step.reach < 0.5 or not step.paths):
         return True
     return step.rework >= 0.2 and (step.share < 0.5 or opening_verb(step.text) in RENAMES | MOVES)
 
@@ -127,6 +131,7 @@ def _is_overtaken(step: Step, later: Sequence[Commit], diff: FinalDiff) -> bool:
         return False
     # A subject that tells of a fault outlives a new remedy. One that tells of its lines does not.
     is_about_them = not step.lost.isdisjoint(step.text.split())
+    is_about_them |= step.share == 0 and diff.support(step.text) == 0
     texts = (
         subject_parts(commit.subject)[1]
         for commit in later
@@ -154,7 +159,7 @@ def _is_outdone(step: Step, later: Sequence[Commit], diff: FinalDiff) -> bool:
     is_elsewhere = bool(scope) and (diff.place_stems | diff.changed_stems).isdisjoint(scope)
     texts = (subject_parts(c.subject)[1] for c in later if not _is_upkeep_commit(c))
     return (is_elsewhere or diff.support(step.text) == 0) and any(
-        opening_verb(text) not in VAGUE and diff.support(text) >= 0.5 for text in texts
+        opening_verb(text) not in VAGUE and diff.support(text) >= 0.4 for text in texts
     )
 
 

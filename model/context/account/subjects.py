@@ -45,7 +45,7 @@ def is_informative(title: str, context: Context | None = None) -> bool:
 
     With the change at hand, "Add comments" does where it adds a `Comment` class.
     """
-    prefix, text = split_title(plain_title(unmarked(title)))
+    prefix, text = subject_parts(title)
     if _is_routine(title, context) or is_tentative(text):
         return False
     if is_about_reviews(text, context) or _spells_a_name(text, context):

@@ -11,7 +11,7 @@ from dataclasses import replace
 
 from patchexplainer.model.records import MAX_COMMIT_FILES, Commit, CommitFile, FileChange
 
-NAME = re.compile(r"\w+(?:(?<=\d)\.\d+)*")  # an identifier, a word or a version
+NAME = re.compile(r"\d++(?:\.\d+)+|(?!v\d++\.\d)\w+")  # a word, or a version without its `v`
 _MOST_LINES = 1_000  # of one file in one commit; GitHub leaves out much longer patches
 _LONGEST_LINE = 300
 
