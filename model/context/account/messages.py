@@ -65,7 +65,7 @@ _POINTER = re.compile(
 
 def read_body(message: str, template: str = "") -> tuple[str, ...]:
     """Each paragraph, and each list item as `- text`, less the sentences that cannot be shown."""
-    blocks = list(_blocks(before_footers(message), template))
+    blocks = list(_blocks(_without_footnotes(before_footers(message)), template))
     found: list[str] = []
     is_gap = False
     for place, (text, is_item) in enumerate(blocks):
@@ -149,6 +149,15 @@ def _needs_the_last(sentence: str) -> bool:
     """After something was left out, such a sentence would point at the wrong thing."""
     points_back = _POINTS_BACK.opens(sentence) and not _THE_CHANGE.opens(sentence)
     return points_back or leans_back(sentence) or _REFERS_BACK.is_in(sentence)
+
+
+def _without_footnotes(message: str) -> str:
+    """`[1]` goes where a line lists its address. Otherwise it may be an index."""
+    for mark in (f"[{number}]" for number in range(10)):
+        if f"\n{mark} http" in message or f"\n{mark}: http" in message:
+            text, _, notes = message.rpartition(f"\n{mark}")
+            message = f"{text.replace(f' {mark}', '').replace(f'{mark}.', '.')}\n\n{mark}{notes}"
+    return message
 
 
 def _without_references(text: str) -> list[str]:

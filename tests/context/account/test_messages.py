@@ -87,6 +87,11 @@ def test_a_wrapped_sentence_after_a_label_stays_whole():
     assert read_body(body) == (expected,)
 
 
+def test_a_footnote_goes_with_its_mark():
+    body = "Commas split the value [1], so args[2] was lost.\n\n[1] https://example.com/90"
+    assert read_body(body) == ("Commas split the value, so args[2] was lost.",)
+
+
 def test_a_wrapped_subject_is_read_whole():
     start = "Make the setup script stop with a clear error if the venv already"
     commit = read_message(f"{start}\nexists\n\nIt was overwritten.")
