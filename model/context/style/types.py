@@ -64,7 +64,8 @@ def is_possible(kind: str, context: Context) -> bool:
     """Whether the files allow a type: `docs` needs docs, and `feat` needs more than those."""
     roles = {file.role for file in context.files} - {"changelog"}
     facts = {fact.kind for fact in context.facts}
-    only_prose = bool(facts & {"docs_only", "comments_only"})
+    only_comments = {edit.kind for edit in context.edits} == {"comment"}
+    only_prose = only_comments or bool(facts & {"docs_only", "comments_only"})
     match kind:
         case "docs":
             return only_prose or "docs" in roles or not roles

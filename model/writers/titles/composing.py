@@ -31,7 +31,7 @@ def composed_titles(context: Context) -> list[Composed]:
 def _groups(edits: Sequence[Edit]) -> Iterator[tuple[Edit, ...]]:
     """The heaviest groups of edits that one verb and one noun can tell."""
     groups: dict[tuple[str, ...], list[Edit]] = defaultdict(list)
-    for edit in [edit for edit in edits if not _is_own_version(edit)] or edits:
+    for edit in [edit for edit in edits if not is_own_version(edit)] or edits:
         groups[edit.kind, edit.action, edit.what].append(edit)
     heaviest = sorted(groups.values(), key=_weight, reverse=True)
     substance = [group for group in heaviest if group[0].kind not in _INCIDENTAL]
@@ -43,7 +43,7 @@ def _groups(edits: Sequence[Edit]) -> Iterator[tuple[Edit, ...]]:
             yield tuple(edit for edit in group if edit.weight >= _SLIGHT * group[0].weight)
 
 
-def _is_own_version(edit: Edit) -> bool:
+def is_own_version(edit: Edit) -> bool:
     """Many packages raise their version with every change, so that says nothing of this one."""
     return (edit.kind, edit.action) == ("setting", "changed") and edit.name in _OWN_VERSION
 

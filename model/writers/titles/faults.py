@@ -14,6 +14,8 @@ from patchexplainer.model.claims.names import code_spans
 from patchexplainer.model.context.account.title_parts import split_title
 from patchexplainer.model.text import vocabulary
 from patchexplainer.model.text.words import overlap, stems
+from patchexplainer.model.writers.titles.composing import is_own_version
+from patchexplainer.model.writers.titles.naming import is_version
 from patchexplainer.model.writers.titles.phrases import is_respelling
 
 _NEVER_LAST = frozenset(
@@ -33,7 +35,7 @@ def garbled(text: str) -> str:
     """What is wrong with a text, whatever the change."""
     if not stems(text) or (len(text.split()) < 2 and text.isascii()):
         return "says nothing"
-    opens_well = text[0].isalnum() or text.startswith(("_", "`", "'", '"', "@", ".", "[", "--"))
+    opens_well = text[0].isalnum() or text.startswith(("_", "`", "'", '"', "@", ".", "--"))
     if not text.isprintable() or "\ufffd" in text or not opens_well:
         return "is not prose"
     if _is_cut_off(text):
@@ -83,6 +85,16 @@ def _against_an_edit(text: str, evidence: Evidence) -> str:
     return f"says {text.split()[0].lower()} of something that is {opposite}" if is_opposite else ""
 
 
+def _only_the_version(text: str, evidence: Evidence) -> str:
+    """A Helm chart's version rises with every change, and the model likes to tell just that."""
+    edits = evidence.context.edits
+    own, rest = ([e for e in edits if is_own_version(e) == wanted] for wanted in (True, False))
+    if not (own and rest) or any(is_version(e.new.strip("\"'^~")) for e in rest if e.old):
+        return ""
+    is_bump = vocabulary.opening_verb(text) in vocabulary.BUMPS or text.endswith(" version")
+    return "tells only of the version" if is_bump or own[0].new.strip("\"'") in text else ""
+
+
 def _copied(text: str, evidence: Evidence) -> str:
     history, about = evidence.context.history, set(vocabulary.content(text))
     # The changes of a series, or the updates of a dependency, do have the same title.
@@ -115,6 +127,7 @@ _RULES: tuple[Callable[[str, Evidence], str], ...] = (
     objection,
     _misspelt_name,
     _against_an_edit,
+    _only_the_version,
     _copied,
     _guessed_cause,
 )

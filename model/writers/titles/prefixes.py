@@ -18,7 +18,8 @@ from patchexplainer.model.records import Context
 _SURE = 0.5
 _SURE_IF_BACKED = 0.25  # by a model's proposal, or by the paths
 _MOST = 0.7  # of a change
-_PROPOSED_TYPE_ODDS = 4  # how much likelier a type is when the model proposes it
+_PROPOSED_TYPE_ODDS = 10  # how much likelier a type is when the model proposes it
+_FIX_ODDS = 0.5  # `fix` also claims that there was a fault, so it needs better grounds
 
 
 def choose_prefix(
@@ -72,6 +73,8 @@ def _in_house_style(prefix: str, style: HouseStyle) -> str:
 
 def _type(text: str, hints: Sequence[str], context: Context) -> str:
     chances = likely_types(context, text)
+    if "fix" in chances:
+        chances["fix"] *= _FIX_ODDS
     if proposed := next(filter(chances.__contains__, map(type_of, hints)), ""):
         chances[proposed] *= _PROPOSED_TYPE_ODDS
     return max(chances, key=chances.__getitem__)

@@ -77,3 +77,15 @@ def test_the_author_may_give_a_reason_that_the_diff_cannot():
 @given(st.from_regex(r"[a-z]{3,8}_[q-z]{4,8}", fullmatch=True))
 def test_no_invented_identifier_passes(name):
     assert fault(f"Update {name} in the cache", Evidence(change()))
+
+
+def test_a_chart_s_own_version_is_told_only_where_nothing_else_changes():
+    chart = {"shop/Chart.yaml": ("name: shop\nversion: 1.0.0\n", "name: shop\nversion: 1.0.1\n")}
+    values = {"shop/values.yaml": ("a: 1\n", "a: 1\npodLabels: {}\n")}
+    assert fault("Bump shop to 1.0.1", Evidence(change(chart))) == ""
+    assert fault("Bump shop to 1.0.1", Evidence(change(chart | values))).endswith("the version")
+
+
+def test_a_change_of_a_series_may_repeat_an_earlier_title():
+    text = "Evict expired entries by pruning"
+    assert fault(text, Evidence(change(merged=[text]))) == ""
