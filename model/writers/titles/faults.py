@@ -79,7 +79,7 @@ def _against_an_edit(text: str, evidence: Evidence) -> str:
     verb, thing = vocabulary.opening_verb(text), set(stems(" ".join(text.split()[1:3])))
     if verb not in vocabulary.ADDS | vocabulary.BUMPS | vocabulary.REMOVES:
         return ""
-    named = (e for e in evidence.context.edits if e.name and thing.issuperset(stems(e.name)))
+    named = (e for e in evidence.context.edits if set() < set(stems(e.name)) <= thing)
     opposite = "added" if verb in vocabulary.REMOVES else "removed"
     is_opposite = {edit.action for edit in named} == {opposite}
     return f"says {text.split()[0].lower()} of something that is {opposite}" if is_opposite else ""

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from patchexplainer.model.backends.protocol import Candidate
 from patchexplainer.model.claims.evidence import Evidence
+from patchexplainer.model.claims.references import foreign_reference, secret
 from patchexplainer.model.context.account.account import Statement
 from patchexplainer.model.context.account.subjects import is_informative
 from patchexplainer.model.context.account.title_parts import split_title
@@ -37,9 +38,10 @@ def title_from_diff(
         title = restyle(imperative(text), [], proposed, context, style)
         return Title(title, source, credits(origin, style))
 
-    if entry and (text := _as_title(entry.text, style)):
+    evidence = Evidence(context)
+    if entry and (text := _as_title(entry.text, evidence, style)):
         return finished(text, "diff", "the changelog entry")
-    draft = best_draft(candidates, Evidence(context))
+    draft = best_draft(candidates, evidence)
     if draft.origin in ("edits", "place"):
         text = draft.text if style.backticks else draft.text.replace("`", "")
         return finished(text, "facts", "parsed facts")
@@ -49,10 +51,12 @@ def title_from_diff(
     return title
 
 
-def _as_title(entry: str, style: HouseStyle) -> str:
+def _as_title(entry: str, evidence: Evidence, style: HouseStyle) -> str:
     text = shortened(entry, style.longest)
     fits = len(text) <= 1.25 * style.longest and is_informative(text) and not garbled(text)
-    return text if fits else ""
+    # An entry is a line of the diff, which may hold a key or a link.
+    is_unsafe = secret(text, evidence) or foreign_reference(text, evidence)
+    return text if fits and not is_unsafe else ""
 
 
 def _unsaid_role(title: str, context: Context) -> str:

@@ -158,7 +158,7 @@ def _setting(edits: Edits) -> Iterator[str]:
     verb, noun = _VERBS[first.action], noun_of(first)
     paths = [edit.name.split(".") for edit in edits]
     leaves = [path[-1] for path in paths]
-    shared = ".".join(posixpath.commonprefix(paths))  # type: ignore[arg-type]
+    shared = ".".join(posixpath.commonprefix(paths))
     if len(set(leaves)) > 2 and shared:
         yield f"{verb} {code(short_key(shared))} {plural(noun)}"
     is_literal = is_quotable(first.new) and " " not in first.new

@@ -198,3 +198,9 @@ def test_a_symptom_is_not_dropped_for_a_vague_subject():
 def test_a_change_to_comments_is_not_called_a_change_to_code():
     commented = CACHE.replace("    return", "    # It may be None.\n    return")
     assert title(change({"a.py": (CACHE, commented)})).text == "Add comment to lookup"
+
+
+def test_a_changelog_entry_with_a_link_is_no_title():
+    entry = "- Download expired entries from https://example.com/cache"
+    found = title(change(ADDS_EVICT | {"CHANGELOG.md": ("# Log\n", f"# Log\n{entry}\n")}))
+    assert (found.text, found.source) == ("Add evict_expired function", "facts")
