@@ -56,9 +56,10 @@ def _common_runs(old: list[int], new: list[int]) -> Iterator[tuple[int, int, int
 
 def paired(old: Sequence[Piece], new: Sequence[Piece]) -> Iterator[Gap | Piece]:
     """Like `anchored`, within a gap, for pieces that are alike. The best pair is taken first."""
+    names = {piece: identity(piece) for piece in (*old, *new)} if old and new else {}
     scores = {
-        (i, j): _score(old[i], new[j])
-        for i, j in _candidates(old, new)
+        (i, j): _score(old[i], new[j], (names[old[i]], names[new[j]]))
+        for i, j in _candidates(old, new, names)
         if old[i].kind == new[j].kind or old[i].role == new[j].role != ""
     }
     chosen: list[tuple[int, int]] = []
@@ -76,20 +77,22 @@ def paired(old: Sequence[Piece], new: Sequence[Piece]) -> Iterator[Gap | Piece]:
         old_at, new_at = i + 1, j + 1
 
 
-def _candidates(old: Sequence[Piece], new: Sequence[Piece]) -> Iterator[tuple[int, int]]:
+def _candidates(
+    old: Sequence[Piece], new: Sequence[Piece], names: dict[Piece, bytes]
+) -> Iterator[tuple[int, int]]:
     if len(old) * len(new) <= _MAX_COMPARISONS:
         yield from ((i, j) for i in range(len(old)) for j in range(len(new)))
         return
-    places = {identity(piece): j for j, piece in enumerate(new[:_MAX_COMPARISONS])}
+    places = {names[piece]: j for j, piece in enumerate(new[:_MAX_COMPARISONS])}
     for i, piece in enumerate(old[:_MAX_COMPARISONS]):
-        if (name := identity(piece)) and name in places:
+        if (name := names[piece]) and name in places:
             yield i, places[name]
 
 
-def _score(old: Piece, new: Piece) -> float:
+def _score(old: Piece, new: Piece, names: tuple[bytes, bytes]) -> float:
     """Zero for pieces that are not one and the same."""
     old.version.budget.check()
-    alike, names = likeness(old, new), (identity(old), identity(new))
+    alike = likeness(old, new)
     if (all(names) and names[0] == names[1]) or open_alike(old, new):
         return 1 + alike
     if old.role in ("block", "arguments", "else", "returns", "try") or old.field == new.field != "":
@@ -100,6 +103,6 @@ def _score(old: Piece, new: Piece) -> float:
     return alike if alike >= (_RENAMED if is_named else ALIKE) else 0
 
 
-def _body(branch: Piece) -> bytes:
-    arm = branch.children[0] if branch.role == "choice" else branch
-    return arm.children[-1].key
+def _body(branch: Piece) -> list[bytes]:
+    arms = branch.children[:1] if branch.role == "choice" else [branch]
+    return [block.key for arm in arms for block in arm.children[-1:]]

@@ -106,13 +106,14 @@ def _rest(reading: Reading, run: Run, old: _Side, new: _Side, told: Told) -> Ite
         ]
         for side, rows in ((old, before), (new, after))
     ]
-    if any(worded) and (edit := comment_edit(reading, *worded)):
-        yield _on_rows(edit, *worded)
+    comment = comment_edit(reading, *worded) if any(worded) else None
+    if comment:
+        yield _on_rows(comment, *worded)
     if is_layout and any((*before.values(), *after.values())):
         yield _on_rows(Edit("upkeep", "changed", reading.change.path, what="layout"), before, after)
     elif heir := _heir(near, told):
-        old.give(heir, (row for row, code in before.items() if code))
-        new.give(heir, (row for row, code in after.items() if code))
+        old.give(heir, (row for row, code in before.items() if code or not comment))
+        new.give(heir, (row for row, code in after.items() if code or not comment))
 
 
 def _heir(near: list[Difference], told: Told) -> Difference | None:

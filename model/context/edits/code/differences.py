@@ -16,6 +16,7 @@ from patchexplainer.model.context.edits.code.alignment import (
 from patchexplainer.model.context.edits.code.parts import identity
 from patchexplainer.model.context.edits.code.pieces import Piece
 from patchexplainer.model.context.edits.code.roles import BRANCHES
+from patchexplainer.model.records import Action
 
 Form = Literal["plain", "rewritten", "wrapped", "unwrapped", "reordered"]
 _CONTAINERS = ("block", "arguments", "collection", "closure", "definition", "returns", *BRANCHES)
@@ -49,6 +50,11 @@ class Difference:
     def holds_others(self) -> bool:
         """Whether the differences within its pieces are listed apart."""
         return self.form in ("wrapped", "unwrapped", "reordered")
+
+    @property
+    def wrapper(self) -> tuple[Piece, Action]:
+        """The piece that holds the other side, and whether it comes or goes."""
+        return (self.new[0], "added") if self.form == "wrapped" else (self.old[0], "removed")
 
     @property
     def is_broken(self) -> bool:
@@ -114,8 +120,7 @@ def _is_reshuffled(old: Piece, new: Piece) -> bool:
 
 def _spelling(piece: Piece) -> bytes:
     """Without the brackets around it, and whichever quotes a plain string has."""
-    node = piece.node
-    text = piece.version.data[node.start_byte : node.end_byte] if node else piece.source
+    text = piece.bare
     if piece.is_token or piece.kind == "preproc_directive":
         return piece.key
     if piece.kind in ("jsx_text", "preproc_arg"):
@@ -132,12 +137,14 @@ def _is_comparable(old: Piece, new: Piece) -> bool:
         return True
     if _extends(old, new) or _extends(new, old):
         return False
-    is_named_alike = identity(old) == identity(new) != b""
-    return is_named_alike or likeness(old, new) >= ALIKE or open_alike(old, new)
+    is_alike = likeness(old, new) >= ALIKE or open_alike(old, new)
+    return is_alike or identity(old) == identity(new) != b""
 
 
 def _extends(outer: Piece, inner: Piece) -> bool:
     """`a.b().c()` extends `a.b()`, and `f(g(x))` extends `g(x)`."""
+    if inner.key not in outer.key:
+        return False
     near = [*outer.children, *(piece for child in outer.children for piece in child.children)]
     return any(piece.key == inner.key for piece in near)
 

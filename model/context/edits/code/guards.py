@@ -23,7 +23,7 @@ _LOOSE_OPERATORS = b"or || ?? ? ?: if = :=".split()
 
 def guard(site: Site) -> Edit | None:
     piece = site.lone
-    if piece is None or piece.role not in ("choice", "arm", "case"):
+    if piece is None or not piece.children or piece.role not in ("choice", "arm", "case"):
         return None
     if piece.role == "arm" and site.difference.new_parent.role != "choice":
         return None  # an `elif` that has lost its `if`
@@ -39,13 +39,9 @@ def guard(site: Site) -> Edit | None:
 def wrapping(site: Site) -> Edit | None:
     """Statements that were there now run under a condition, or no longer do."""
     difference = site.difference
-    if difference.form not in ("wrapped", "unwrapped"):
-        return None
-    action: Action = "added" if difference.form == "wrapped" else "removed"
-    wrapper, held = difference.new[0], difference.old
-    if action == "removed":
-        wrapper, held = difference.old[0], difference.new
-    if wrapper.role != "choice" or len(wrapper.children) > 2:
+    wrapper, action = difference.wrapper
+    held = difference.old if action == "added" else difference.new
+    if wrapper.role != "choice" or len(wrapper.children) > 2 or not wrapper.child("arm"):
         return None
     if site.moves.is_reworded(site.difference, arm := wrapper.children[0]):
         return None

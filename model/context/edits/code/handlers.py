@@ -14,8 +14,7 @@ def handler(site: Site) -> Edit | None:
     """A handler that comes or goes, alone or with a `try` around statements that were there."""
     difference = site.difference
     if difference.form in ("wrapped", "unwrapped"):
-        action: Action = "added" if difference.form == "wrapped" else "removed"
-        wrapper = difference.new[0] if action == "added" else difference.old[0]
+        wrapper, action = difference.wrapper
         handlers = [child for child in wrapper.children if child.role == "catch"]
     else:
         action = site.action

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from patchexplainer.model.context.edits.code.differences import Difference
-from patchexplainer.model.context.edits.code.parts import words_in
+from patchexplainer.model.context.edits.code.parts import terms, words_in
 from patchexplainer.model.context.edits.code.pieces import Piece
 from patchexplainer.model.context.edits.code.roles import EXITS
 from patchexplainer.model.context.syntax.trees import Version
@@ -53,7 +53,9 @@ class Moves:
         if not (difference.old and difference.new) or difference.holds_others:
             return False
         near = self._by_holder[difference.new_parent.holder()]
-        whole = [each for each in near if not each.is_inline and not (each.old and each.new)]
+        whole = [
+            each for each in near if not (each is difference or each.is_inline or each.holds_others)
+        ]
         come = [piece for each in whole for piece in each.new if piece.role != "definition"]
         gone = [piece for each in whole for piece in each.old if piece.role != "definition"]
         old, new = difference.old, difference.new
@@ -88,7 +90,8 @@ def _keys(pieces: Sequence[Piece]) -> bytes:
 
 
 def _passes_into(pieces: Sequence[Piece], others: Sequence[Piece], kept: Sequence[Piece]) -> bool:
-    telling = [piece.key for piece in pieces if len(piece.key) > _TELLING_BYTES]
+    parts = (term for piece in pieces for way in ("and", "or") for term in terms(piece, way))
+    telling = {part.key for part in parts if len(part.key) > _TELLING_BYTES}
     return any(key in other.key and key not in _keys(kept) for key in telling for other in others)
 
 

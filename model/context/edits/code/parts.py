@@ -49,6 +49,8 @@ def quote_between(near: Piece, start: int, end: int) -> str:
         is_tight = continues or text.endswith(("(", "["))
         text += line if is_tight or not text else f" {line}"
     text = text.rstrip(";, ")
+    if not any(mark in text for mark in "\"'`/"):
+        text = " ".join(text.split())  # aligned columns; only in a literal do the spaces count
     if text.startswith("#") and near.version.language.name in ("c", "cpp"):
         text = "#" + " ".join(text[1:].split())
     return text if len(text) <= MAX_QUOTE else ""
@@ -56,7 +58,7 @@ def quote_between(near: Piece, start: int, end: int) -> str:
 
 def _without_comments(near: Piece, start: int, end: int) -> bytes:
     data, kept = near.version.data, b""
-    if b"\n" not in data[start:end]:
+    if not any(mark in data[start:end] for mark in (b"//", b"/*", b"#")):
         return data[start:end]
     stack = [near.version.tree.root_node.descendant_for_byte_range(start, end)]
     while stack:
@@ -122,7 +124,7 @@ def identity(piece: Piece) -> bytes:
     """What tells a piece from its neighbours of the same kind, however much else has changed."""
     if bound := binding(piece):
         return bound[0].key
-    if piece.role in ("arm", "case"):
+    if piece.role in ("arm", "case") and piece.children:
         return piece.children[0].key
     if piece.role == "choice" and piece.children:
         return identity(piece.children[0])

@@ -6,7 +6,6 @@ a choice among arms, every arm ends in a block, and so does every case.
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import groupby
 
 from tree_sitter import Node
@@ -24,7 +23,7 @@ _WRAPPING = frozenset("(){};=")
 _CASE_MARKS = (":", "=>", "->")
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Piece:
     version: Version
     node: Node | None  # None for a group of nodes that the grammar has no name for
@@ -35,22 +34,39 @@ class Piece:
     field: str = ""
     parent: "Piece | None" = None
     twin: "Piece | None" = None  # the same piece in the other version, once they are compared
+    _children: "list[Piece] | None" = None
+    _key: bytes | None = None
 
-    @cached_property
+    @property
     def children(self) -> "list[Piece]":
-        if self.node is None or self.role == "string":
-            return []
-        return _adopted(self, _shaped(self, _read(self.version, self.node)))
+        if self._children is None:
+            node = self.node if self.role != "string" else None
+            self.adopt(
+                _shaped(self, _read(self.version, node)) if node and node.child_count else []
+            )
+        return self._children or []
+
+    def adopt(self, children: "Sequence[Piece]") -> None:
+        self._children = list(children)
+        for child in children:
+            child.parent = self
 
     @property
     def source(self) -> bytes:
         return self.version.data[self.start : self.end]
 
-    @cached_property
+    @property
     def key(self) -> bytes:
         """The source without its layout. Equal keys suggest equal code, and do not prove it."""
+        if self._key is None:
+            self._key = squeezed(self.bare)
+        return self._key
+
+    @property
+    def bare(self) -> bytes:
+        """The source without brackets around it."""
         node = self.node
-        return squeezed(self.version.data[node.start_byte : node.end_byte] if node else self.source)
+        return self.version.data[node.start_byte : node.end_byte] if node else self.source
 
     @property
     def rows(self) -> range:
@@ -121,11 +137,13 @@ def is_comment(version: Version, node: Node) -> bool:
 
 def _read(version: Version, node: Node) -> list[Piece]:
     version.budget.check()
-    return [
-        _piece(version, child, node.field_name_for_child(index) or "")
-        for index, child in enumerate(node.children)
-        if child.end_byte > child.start_byte and not is_comment(version, child)
-    ]
+    cursor, found = node.walk(), []
+    more = cursor.goto_first_child()
+    while more and (child := cursor.node):
+        if child.end_byte > child.start_byte and not is_comment(version, child):
+            found.append(_piece(version, child, cursor.field_name or ""))
+        more = cursor.goto_next_sibling()
+    return found
 
 
 def _piece(version: Version, outer: Node, field: str) -> Piece:
@@ -184,16 +202,10 @@ def _shaped(piece: Piece, children: list[Piece]) -> list[Piece]:
     return children
 
 
-def _adopted(parent: Piece, children: list[Piece]) -> list[Piece]:
-    for child in children:
-        child.parent = parent
-    return children
-
-
 def _group(near: Piece, role: Role, children: Sequence[Piece], field: str = "") -> Piece:
     start, end = (children[0].start, children[-1].end) if children else (near.end, near.end)
     group = Piece(near.version, None, role or "group", role, start, end, field)
-    group.children = _adopted(group, list(children))
+    group.adopt(children)
     return group
 
 

@@ -48,9 +48,10 @@ _RULES: tuple[Rule, ...] = (
     statements.statement,
     conditions.long_expression,
 )
+_WRAPPING_RULES = (guards.wrapping, handlers.handler, statements.enclosure)
 _RULES_BY_FORM: dict[str, tuple[Rule, ...]] = {
-    "wrapped": (guards.wrapping, handlers.handler),
-    "unwrapped": (guards.wrapping, handlers.handler),
+    "wrapped": _WRAPPING_RULES,
+    "unwrapped": _WRAPPING_RULES,
     "reordered": (upkeep.imports, upkeep.order, statements.moved),
 }
 _MAX_DIFFERENCES = 300  # in one file; a change with more is not told by its details
@@ -70,9 +71,17 @@ def _edit(site: Site) -> Edit | None:
     rules = _RULES_BY_FORM.get(site.difference.form, _RULES)
     if _is_in_header(site.difference):
         rules = (upkeep.types, statements.annotation)
-    elif site.difference.is_broken or site.moves.is_extraction(site.difference):
+    elif _is_unsure(site.difference) or site.moves.is_extraction(site.difference):
         rules = (upkeep.imports,)
     return next(filter(None, (rule(site) for rule in rules)), None)
+
+
+def _is_unsure(difference: Difference) -> bool:
+    """The parser failed, or a statement seems to come or go while most of its lines stay."""
+    piece = difference.pieces[0]
+    is_lone = not (difference.is_inline or (difference.old and difference.new))
+    stays = is_lone and 2 * len(piece.version.changes(piece.rows)) < len(piece.rows)
+    return difference.is_broken or stays
 
 
 def _is_in_header(difference: Difference) -> bool:

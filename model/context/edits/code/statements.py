@@ -4,7 +4,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from patchexplainer.model.context.edits.code.differences import Difference
-from patchexplainer.model.context.edits.code.parts import as_call, binding, callee, quote, words_in
+from patchexplainer.model.context.edits.code.parts import (
+    as_call,
+    binding,
+    callee,
+    quote,
+    quote_between,
+    words_in,
+)
 from patchexplainer.model.context.edits.code.pieces import Piece, squeezed
 from patchexplainer.model.context.edits.code.roles import BRANCHES
 from patchexplainer.model.context.edits.code.sites import Site
@@ -47,6 +54,19 @@ def statement(site: Site) -> Edit | None:
     return None
 
 
+def enclosure(site: Site) -> Edit | None:
+    """A `with`, a lock or a loop around statements that were there, told by its first line."""
+    wrapper, action = site.difference.wrapper
+    if wrapper.role in ("choice", "try"):
+        return None
+    block = next(piece for piece in wrapper.inward() if piece.role == "block")
+    text = quote_between(wrapper, wrapper.start, block.start).rstrip(" :{")
+    if not site.shows(text) or text.count("(") != text.count(")"):
+        return None
+    old, new = ("", text) if action == "added" else (text, "")
+    return site.edit("statement", action, what="enclosing block", old=old, new=new)
+
+
 def moved(site: Site) -> Edit | None:
     """A statement that now runs before or after one that it used to follow or precede."""
     old, new = site.difference.old[0], site.difference.new[0]
@@ -58,7 +78,7 @@ def moved(site: Site) -> Edit | None:
         return None
     is_later = passed[0].start < new.start
     text, other = quote(new), _opening(passed[-1] if is_later else passed[0])
-    if not site.shows(text) or not other:
+    if not (site.shows(text) and site.shows(other)):
         return None
     return site.edit(
         "statement", "moved", name=other, what="after" if is_later else "before", new=text
@@ -77,6 +97,8 @@ def _lives_on(site: Site, piece: Piece) -> bool:
         return True  # or the rules for guards would have told it
     if piece.role == "else":
         return any(site.moves.has(inner) for inner in piece.inward() if inner.is_statement)
+    if piece.role == "returns":
+        return b"return" in (site.moves.come if site.difference.old else site.moves.gone)
     bound, call = binding(piece), as_call(piece)
     if site.difference.old and call and squeezed(callee(call).encode()) + b"(" in site.moves.come:
         return True

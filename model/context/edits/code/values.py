@@ -19,7 +19,7 @@ def assignment(site: Site) -> Edit | None:
     if piece is None or piece.role == "pair" or not (bound := binding(piece)):
         return None
     name, value = quote(bound[0]), quote(bound[1])
-    if not name or site.moves.has(piece) or site.moves.has_part(bound[1]):
+    if name in ("", "_") or site.moves.has(piece) or site.moves.has_part(bound[1]):
         return None
     if any(site.has_in_other_version(name + sign) for sign in ("=", ":=")):
         return None

@@ -46,3 +46,14 @@ def test_arguments_that_change_places_neither_come_nor_go():
     sketch = ". send(\n-     first,\n.     middle,\n.     last,\n+     first,\n. )"
     assert kinds(in_fetch("py", sketch)) <= {"statement", "other"}
     assert {each.action for each in edits_of(in_fetch("py", sketch))} == {"changed"}
+
+
+def test_a_term_that_becomes_an_inner_condition():
+    sketch = """
+        - if (user && user.isActive) {
+        + if (user) {
+        +   if (user.isActive) welcome(user)
+        .   send(user)
+        . }
+    """
+    assert kinds(in_fetch("js", sketch)) == {"other"}

@@ -31,3 +31,18 @@ def test_an_annotation(path, annotation, definition):
     assert told(sketched(path, f"+ {annotation}\n. {definition}")) == [
         edit("statement", "added", what="annotation", new=annotation)
     ]
+
+
+@pytest.mark.parametrize(
+    ("suffix", "opening", "closing", "new"),
+    [
+        ("py", "with lock:", ".", "with lock"),
+        ("java", "synchronized (lock) {", "+ }", "synchronized (lock)"),
+        ("rb", "lock.synchronize do", "+ end", "lock.synchronize do"),
+    ],
+)
+def test_a_block_around_old_statements(suffix, opening, closing, new):
+    sketch = f"- send(n);\n+ {opening}\n+     send(n);\n{closing}"
+    assert told(in_fetch(suffix, sketch)) == [
+        edit("statement", "added", what="enclosing block", new=new)
+    ]
