@@ -149,7 +149,8 @@ def _raised(statement: Piece) -> str:
 
 def _telling(edit: Edit, arm: Piece, *, whole: bool) -> Edit:
     """Of a long branch only the condition is told, and of an `if` with an `else` one arm."""
-    if edit.what == "handles" and not _is_plain(arm.children[1].children):
+    is_long = len(arm.rows) > _MAX_STATEMENTS and not _is_plain(arm.children[1].children)
+    if edit.what == "handles" and is_long:
         return _with_rows(edit, arm.children[0].rows)
     return edit if whole else _with_rows(edit, arm.rows)
 

@@ -48,6 +48,22 @@ class Moves:
         """Likewise for a part of a difference, if it is long enough to mean anything."""
         return len(piece.key) > _TELLING_BYTES and self.has(piece)
 
+    def counterpart(self, difference: Difference) -> Difference | None:
+        """Where the statement that comes here goes, or the reverse, if that is one place."""
+        found = self._whole.get(difference.pieces[0].key, [])
+        is_move = (
+            len(found) == 2 and difference in found and bool(found[0].old) != bool(found[1].old)
+        )
+        return next(each for each in found if each is not difference) if is_move else None
+
+    @cached_property
+    def _whole(self) -> dict[bytes, list[Difference]]:
+        groups: dict[bytes, list[Difference]] = {}
+        for each in self._differences:
+            if not each.is_inline and len(each.old) + len(each.new) == 1:
+                groups.setdefault(each.pieces[0].key, []).append(each)
+        return groups
+
     def is_extraction(self, difference: Difference) -> bool:
         """Whether an old form went into a new statement, or a new one came out of an old one."""
         if not (difference.old and difference.new) or difference.holds_others:

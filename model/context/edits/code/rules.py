@@ -31,6 +31,7 @@ _RULES: tuple[Rule, ...] = (
     upkeep.types,
     upkeep.order,
     statements.annotation,
+    statements.relocated,
     calls.call,
     guards.guard,
     handlers.handler,

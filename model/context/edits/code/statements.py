@@ -13,7 +13,7 @@ from patchexplainer.model.context.edits.code.parts import (
     words_in,
 )
 from patchexplainer.model.context.edits.code.pieces import Piece, squeezed
-from patchexplainer.model.context.edits.code.roles import BRANCHES
+from patchexplainer.model.context.edits.code.roles import BRANCHES, EXITS
 from patchexplainer.model.context.edits.code.sites import Site
 from patchexplainer.model.records import Edit
 
@@ -83,6 +83,20 @@ def moved(site: Site) -> Edit | None:
     return site.edit(
         "statement", "moved", name=other, what="after" if is_later else "before", new=text
     )
+
+
+def relocated(site: Site) -> Edit | None:
+    """A statement that leaves one definition for another. Both ends give the same edit."""
+    other = site.moves.counterpart(site.difference)
+    if other is None or other.pieces[0].role in ("definition", "annotation", *EXITS):
+        return None
+    gone, come = (other, site.difference) if other.old else (site.difference, other)
+    text = quote(*come.new)
+    if gone.new_parent.holder() is come.new_parent.holder() or text != quote(*gone.old):
+        return None
+    origin = Site(gone, site.reading).edit("statement").owner
+    edit = Site(come, site.reading).edit("statement", "moved", name=origin, what="from", new=text)
+    return edit if origin and edit.owner not in ("", origin) and site.shows(text) else None
 
 
 def _opening(piece: Piece) -> str:

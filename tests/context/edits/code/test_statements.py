@@ -46,3 +46,17 @@ def test_a_block_around_old_statements(suffix, opening, closing, new):
     assert told(in_fetch(suffix, sketch)) == [
         edit("statement", "added", what="enclosing block", new=new)
     ]
+
+
+def test_a_statement_that_goes_to_another_function():
+    sketch = """
+        . def start(span):
+        .     open(span)
+        +     label(span)
+        . def finish(span):
+        -     label(span)
+        .     close(span)
+    """
+    assert told(sketched("a.py", sketch)) == [
+        edit("statement", "moved", "start", name="finish", what="from", new="label(span)")
+    ]
