@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
+from posixpath import basename
 
 from patchexplainer.model.context.edits.declared.audience import is_surely_offered, may_be_offered
 from patchexplainer.model.context.facts.definitions import WORD
@@ -34,6 +35,10 @@ class Callers:
             if file.role == "source"
             for path in (file.change.path, file.change.old_path or file.change.path)
         }
+        self._renamed = defaultdict(set)
+        for file in self._sources.values():
+            if file.status == "renamed":
+                self._renamed[basename(file.path)].add(file.old_path)
 
     def can_reach(self, definition: Definition) -> bool:
         """Whether it is public, and meant for others as far as the change shows."""
@@ -52,6 +57,10 @@ class Callers:
     def lose(self, definition: Definition) -> bool:
         """Whether its name, which is gone from its place, is gone for them."""
         if definition.constructs or definition.name in self._written:
+            return False
+        path = definition.version.path
+        # Copies of a file for several platforms may have been merged, and a rename shows no lines.
+        if self._renamed[basename(path)] - {path}:
             return False
         return not _may_be_inherited(definition) and self.can_reach(definition)
 

@@ -125,5 +125,9 @@ def _value(definition: Definition) -> str:
         if len(inner) != 1:
             return ""
         node = inner[0]
-    values = node.children[kinds.index("=") + 1 :]
-    return quoted(version.text(values[0])) if values and "," not in kinds else ""
+    # In Dart, one expression is several siblings.
+    after = node.children[kinds.index("=") + 1 :]
+    parts = [part for part in after if not part.is_extra and part.type != ";"]
+    if not parts or "," in kinds or (len(parts) > 1 and version.language.name != "dart"):
+        return ""
+    return quoted(version.data[parts[0].start_byte : parts[-1].end_byte].decode(errors="replace"))

@@ -2,10 +2,12 @@
   arguments: (arguments . (string) @name)) (#any-of? @_call "test" "it" "property")) @test
 (infix_expression left: [(string) @name (infix_expression right: (string) @name)]
   operator: (identifier) @_in right: (block) (#eq? @_in "in")) @test
+(function_definition name: (_) @name (#eq? @name "this")) @constructor
 (function_definition name: (_) @name) @function
 (function_declaration name: (_) @name) @function
 (class_definition name: (_) @name) @class
 (object_definition name: (_) @name) @object
+(package_object name: (_) @name) @module
 (trait_definition name: (_) @name) @trait
 (enum_definition name: (_) @name) @enum
 (type_definition name: (_) @name) @type

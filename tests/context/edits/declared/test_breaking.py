@@ -1,5 +1,6 @@
 import pytest
 
+from patchexplainer.model.records import FileChange
 from tests.context.edits.records import between, edits_of
 
 PYTHON = "x = 1\n@@", "def connect(host):\n    return host"
@@ -82,3 +83,8 @@ def test_a_name_that_the_project_uses_itself_counts_only_if_it_is_listed():
 def test_a_name_that_another_file_now_exports():
     index = between("net/__init__.py", "x = 1\n@@", "", "from other import connect")
     assert verdicts(between("net/client.py", *PYTHON, ""), index) == {False}
+
+
+def test_a_file_whose_twin_was_renamed_in_its_stead():
+    twin = FileChange("net/client.py", "renamed", "net/linux/client.py")
+    assert verdicts(between("net/windows/client.py", *PYTHON, ""), twin) == {False}

@@ -98,6 +98,12 @@ def test_a_new_test_takes_the_lines_of_its_new_class(path, frame, text, name):
     assert edits_of(between(path, frame, "", text)) == {Edit("test", "added", path, name)}
 
 
+def test_a_value_of_several_nodes_is_kept_whole():
+    assert edits_of(between("a.dart", "import 'a';\n@@", "", "final _top = a.b(1);")) == {
+        Edit("definition", "added", "a.dart", "_top", "constant", new="a.b(1)")
+    }
+
+
 def test_a_new_file_claims_what_its_definitions_leave():
     text = f'# Copyright the authors\n\n"""Reads lists of words."""\nimport os\n\n{PARSE}'
     edits = context_of(changed("a.py", None, text)).edits
