@@ -25,6 +25,7 @@ from patchexplainer.model.records import Edit, Fact
 MAX_EDITS = 1000  # past this, each further file has one
 MAX_FILE_EDITS = 60
 _NOT_READ = ("generated", "vendored", "lock", "changelog")
+_INSIDE = ("guard", "condition", "call", "argument", "value", "entry", "statement", "text")
 
 _T = TypeVar("_T")
 
@@ -39,8 +40,17 @@ def read_edits(
     for file in files:
         room = min(MAX_FILE_EDITS, MAX_EDITS - len(edits))
         found = _edits(file, declarations, replacements, budget, in_detail=room > 1)
-        edits += account_for(file.change, found, room)
+        sized = account_for(file.change, found, room)
+        edits += _without_strays(sized) if file.parsed else sized
     return with_moves(edits, (file.change for file in files))
+
+
+def _without_strays(edits: list[Edit]) -> list[Edit]:
+    """An edit without lines shares another's. It goes if a definition or replacement took them."""
+    owners = {edit.owner for edit in edits if edit.kind in _INSIDE and edit.size}
+    return [
+        edit for edit in edits if edit.kind not in _INSIDE or edit.breaking or edit.owner in owners
+    ]
 
 
 def _edits(
