@@ -10,7 +10,7 @@ from patchexplainer.model.backends.protocol import Candidate
 from patchexplainer.model.context.account.subjects import is_informative, own_commits
 from patchexplainer.model.records import Commit
 from patchexplainer.model.writers.titles.ladder import Ladder
-from tests.cache_changes import CACHE, REMOVES_EVICT, change
+from tests.cache_changes import ADDS_EVICT, CACHE, REMOVES_EVICT, change
 
 TOPICS = ["retry uploads", "close idle sockets", "log slow queries", "trim names", "sort keys"]
 CONVENTIONAL = [f"fix(store): {topic}" for topic in TOPICS]
