@@ -21,7 +21,7 @@ class Parsers:
 
     async def parse(self, snapshot: Snapshot) -> Context:
         async with self._turns:
-            parsing = asyncio.create_task(self._parse(snapshot))
+            parsing = asyncio.create_task(self._parse(await self._take(), snapshot))
             try:
                 await asyncio.wait([parsing], timeout=SLOW_SECONDS)
             except asyncio.CancelledError:
@@ -35,8 +35,7 @@ class Parsers:
         while self._idle:
             await self._idle.pop().stop()
 
-    async def _parse(self, snapshot: Snapshot) -> Context:
-        parser = await self._take()
+    async def _parse(self, parser: RpcProcess, snapshot: Snapshot) -> Context:
         try:
             context: Context = await parser.ask(snapshot, TIMEOUT_SECONDS)
         except BaseException:
@@ -52,4 +51,12 @@ class Parsers:
         self._idle = [parser for parser in self._idle if parser.running]
         if self._idle:
             return self._idle.pop()
-        return await RpcProcess.start("parser", "patchexplainer.bot.worker.parser_process")
+        parser = await RpcProcess.start("parser", "patchexplainer.bot.worker.parser_process")
+        # Wait for its imports. If they counted as a slow parse, a busy machine would start a
+        # parser for every waiting change, and get busier.
+        try:
+            await parser.ask(Snapshot(()), TIMEOUT_SECONDS)
+        except BaseException:
+            await parser.stop()
+            raise
+        return parser

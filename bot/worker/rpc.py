@@ -99,7 +99,9 @@ class RpcProcess:
         except Exception as error:
             how = "froze" if isinstance(error, TimeoutError) else "died"
             self._end(Crashed(f"the {self._name} {how}", alone=len(self._unanswered) == 1))
-            await stop_child(self._process)
+            # One that closed its pipe is exiting. A signal would make asyncio lose its status.
+            is_exiting = isinstance(error, asyncio.IncompleteReadError)
+            await (self._process.wait() if is_exiting else stop_child(self._process))
 
     def _end(self, error: ModelError) -> None:
         self.running = False

@@ -5,6 +5,7 @@ import os
 import subprocess
 import time
 import urllib.request
+from contextlib import suppress
 from pathlib import Path
 
 import psutil
@@ -58,8 +59,20 @@ class Process:
             self.popen = subprocess.Popen(self.args, cwd=self.folder, env=self.env, stderr=log)
 
     def family(self):
-        """The processes that this one started, oldest first."""
+        """The processes that this one started."""
         return psutil.Process(self.popen.pid).children(recursive=True)
+
+    def child(self, ending):
+        """Waits for a process of the family whose command line ends so."""
+
+        def find():
+            for each in self.family():
+                with suppress(psutil.NoSuchProcess):
+                    if " ".join(each.cmdline()).endswith(ending):
+                        return each
+            return None
+
+        return self.wait_for(find)
 
     def kill(self):
         """Kill this process alone, and see that its children follow."""

@@ -96,8 +96,7 @@ def kill_one(server, workers, number):
         if number < 3:  # the second time it stays dead, and its jobs must be taken over
             workers[0].start()
     else:
-        server.wait_for(lambda: len(server.family()) >= 2)
-        server.family()[number % 3 - 1].kill()
+        server.child(" worker" if number % 3 == 1 else "model_process").kill()
 
 
 @on_both

@@ -11,7 +11,7 @@ import psutil
 import pytest
 
 from patchexplainer.bot.store.inbox import MOST_FAILURES
-from patchexplainer.bot.worker import model_client
+from patchexplainer.bot.worker import model_client, parser_pool
 from patchexplainer.model.choice import ModelChoice
 from patchexplainer.model.context.diff.parse import read_diff
 from patchexplainer.model.errors import ModelError
@@ -76,7 +76,7 @@ def test_a_change_that_is_stuck_in_the_parser_holds_up_no_other(
         hub.send(hub.event(wordless, "opened"))
         server.wait_for(lambda: wordless.reviews)
         # Suspended, the parser stays stuck however fast this machine is.
-        parser = server.family()[-1]
+        parser = server.child("parser_process")
         parser.suspend()
         try:
             hub.send(hub.event(stuck, "opened"))
@@ -193,3 +193,20 @@ async def test_a_parser_that_dies_or_hangs_is_replaced(running, monkeypatch, fau
             await model.suggest(change("quartz"))
         suggestion = await model.suggest(change("falcon"), preferences=Preferences("conventional"))
     assert suggestion.title.startswith("feat") and not children("patchexplainer.bot")
+
+
+async def test_a_slow_start_does_not_bring_a_parser_for_every_change(monkeypatch):
+    started, start = [], parser_pool.RpcProcess.start
+
+    async def start_slowly(*args):
+        started.append(parser := await start(*args))
+        await asyncio.sleep(parser_pool.SLOW_SECONDS + 1)
+        return parser
+
+    monkeypatch.setattr(parser_pool, "SLOW_SECONDS", 10)  # far more than a parse needs under load
+    monkeypatch.setattr(parser_pool.RpcProcess, "start", start_slowly)
+    parsers, names = parser_pool.Parsers(), ["walnut", "quartz", "falcon", "tundra"]
+    contexts = await asyncio.gather(*(parsers.parse(change(name)) for name in names))
+    await parsers.stop()
+    assert [each.files[0].path for each in contexts] == [f"{name}.py" for name in names]
+    assert len(started) == parser_pool.USUAL_PARSERS
