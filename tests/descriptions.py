@@ -6,10 +6,10 @@ from dataclasses import replace
 from markdown_it import MarkdownIt
 
 from patchexplainer.model.context.build import build_context
-from patchexplainer.model.description.compose import describe
 from patchexplainer.model.git.repository import Repository
 from patchexplainer.model.git.source import read_change
 from patchexplainer.model.records import Commit, Words
+from patchexplainer.model.writers.builtin.description.compose import describe
 
 MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 LIVE = re.compile(r"(?<!\w)@\w|\w@\w|#\d|GH-\d|://|www\.", re.IGNORECASE)

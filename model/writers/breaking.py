@@ -2,7 +2,6 @@
 
 from patchexplainer.model.context.account.breaking import read_breaking
 from patchexplainer.model.context.account.subjects import standing_commits
-from patchexplainer.model.description.points import shorten
 from patchexplainer.model.records import Context
 from patchexplainer.model.text.body import without_ours
 from patchexplainer.model.text.safe import prose
@@ -19,4 +18,5 @@ def breaking_notes(context: Context) -> list[str]:
     present = read_breaking(without_ours(context.words.body))
     notes = (note for commit in standing_commits(context) for note in read_breaking(commit.body))
     missing = [note for note in dict.fromkeys(notes) if note and note not in present]
-    return [prose(f"BREAKING CHANGE: {shorten(note, _LONGEST)}") for note in missing[:_MOST]]
+    cut = (note if len(note) <= _LONGEST else note[: _LONGEST - 1] + "…" for note in missing)
+    return [prose(f"BREAKING CHANGE: {note}") for note in cut][:_MOST]

@@ -8,8 +8,8 @@ import pytest
 
 from patchexplainer.model.context import build
 from patchexplainer.model.context.syntax import budget
-from patchexplainer.model.description.compose import describe
 from patchexplainer.model.records import FileChange, Hunk
+from patchexplainer.model.writers.builtin.description.compose import describe
 from tests.changes import changed, context_of
 
 PLAIN = changed("plain.py", "def f(a):\n    return a\n", "def f(a, b):\n    return a\n")

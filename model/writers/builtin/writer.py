@@ -9,8 +9,8 @@ from patchexplainer.model.adapters.checks import check_adapter
 from patchexplainer.model.backends.protocol import Backend
 from patchexplainer.model.backends.shared import SharedModel
 from patchexplainer.model.choice import DEFAULT_MODEL, SHIPPED_ADAPTER
-from patchexplainer.model.description.compose import describe
 from patchexplainer.model.records import Context, Suggestion
+from patchexplainer.model.writers.builtin.description.compose import describe
 from patchexplainer.model.writers.titles.ladder import Ladder, Title
 
 _Item = TypeVar("_Item")

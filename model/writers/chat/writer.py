@@ -7,10 +7,10 @@ from patchexplainer.model.backends.chat import ChatModel
 from patchexplainer.model.backends.protocol import Candidate
 from patchexplainer.model.choice import ModelChoice
 from patchexplainer.model.claims.evidence import Evidence
-from patchexplainer.model.description.compose import describe
 from patchexplainer.model.records import Context, Description, Dropped, Preferences, Suggestion
 from patchexplainer.model.text.sentences import gives_reason
 from patchexplainer.model.writers.breaking import breaking_notes
+from patchexplainer.model.writers.builtin.description.compose import describe
 from patchexplainer.model.writers.chat.asking import Task, ask
 from patchexplainer.model.writers.chat.description import Checked, check_description, rejection
 from patchexplainer.model.writers.chat.reading_test import Examiner, Score

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from patchexplainer.model.description.compose import describe
 from patchexplainer.model.records import Commit
+from patchexplainer.model.writers.builtin.description.compose import describe
 from tests.cache_changes import REMOVES_EVICT, change
 from tests.writers.titles.test_ladder import (
     AREAS,

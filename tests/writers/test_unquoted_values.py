@@ -4,9 +4,9 @@ import hashlib
 
 import pytest
 
-from patchexplainer.model.description.compose import describe
 from patchexplainer.model.records import Commit, Words
 from patchexplainer.model.writers.titles.composing import composed_titles
+from patchexplainer.model.writers.builtin.description.compose import describe
 from tests.changes import changed, context_of
 
 HASHES = [hashlib.sha256(seed).hexdigest() for seed in (b"old", b"new")]

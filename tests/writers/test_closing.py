@@ -3,7 +3,7 @@
 import pytest
 
 from patchexplainer.model.context.diff.mail import read_message
-from patchexplainer.model.description.compose import describe
+from patchexplainer.model.writers.builtin.description.compose import describe
 from tests.cache_changes import change
 
 TITLE = "Evict expired entries"

@@ -10,7 +10,6 @@ from hypothesis import strategies as st
 from patchexplainer.bot.github.marker import MARKER
 from patchexplainer.bot.pulls.comment import render
 from patchexplainer.model.context.build import build_context
-from patchexplainer.model.description.compose import describe
 from patchexplainer.model.records import (
     Commit,
     FileChange,
@@ -28,6 +27,7 @@ from patchexplainer.model.text.body import (
     without_ours,
 )
 from patchexplainer.model.text.safe import code, prose
+from patchexplainer.model.writers.builtin.description.compose import describe
 from tests.descriptions import LIVE, MARKDOWN, rendered
 
 PIECES = [

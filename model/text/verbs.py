@@ -1,6 +1,7 @@
 """Recognise a sentence that starts with a verb, so that it can be worked into one of ours."""
 
 import re
+from itertools import pairwise
 
 # Verbs that seldom open a comment as a noun or an adjective.
 _VERBS = frozenset(
@@ -14,6 +15,13 @@ _VERBS = frozenset(
     resolve restore retry return reuse rewrite route run save select send set skip specify split
     start stop store strip suppress take tell throw track transform treat trim try update use
     validate verify wait wrap write""".split()
+)
+# Verbs by which a subject tells what its commit does.
+_CHANGES = frozenset(
+    """add adjust allow avoid bump clarify convert correct create delete deprecate disable drop
+    enable ensure expose extract fix handle ignore implement improve include introduce make migrate
+    lower move pass preserve prevent raise reduce refactor reject remove rename replace restore
+    simplify skip stop update upgrade use""".split()
 )
 _OPENING = re.compile(
     r"(Do not |Don't |Never |Only |Always )?([A-Za-z][a-z]+) "
@@ -42,3 +50,14 @@ def predicate(sentence: str) -> str:
         return ""
     is_verb = not _VERBS.isdisjoint([verb[:-1], verb[:-2], f"{verb[:-3]}y"])
     return f"{verb} {match[3]}" if is_verb and verb not in _VERBS else ""
+
+
+def third_person(order: str) -> str:
+    """`Adds retries` from `Add retries`. A text with two verbs, or none, stays as it is."""
+    first, _, rest = order.partition(" ")
+    verb, words = first.lower(), rest.lower().split()
+    has_second = any(a == "and" or a[-1] == "," for a, b in pairwise(words) if b in _CHANGES)
+    if verb not in _CHANGES or not words or has_second:
+        return order
+    ending = "ies" if verb.endswith("y") else "es" if verb.endswith(("x", "ch", "s")) else "s"
+    return f"{first.removesuffix('y')}{ending} {rest}"

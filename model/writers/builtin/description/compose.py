@@ -1,0 +1,66 @@
+"""The built-in description: the author's own words, and edits read off the change.
+
+No model writes any of it. Where neither tells what the change does, there is no description.
+"""
+
+from collections.abc import Sequence
+
+from patchexplainer.model.context.account.account import read_account
+from patchexplainer.model.context.account.messages import says_something, written_words
+from patchexplainer.model.records import Context, Description
+from patchexplainer.model.text.body import without_ours
+from patchexplainer.model.text.sentences import gives_reason, repeats
+from patchexplainer.model.writers.breaking import breaking_notes
+from patchexplainer.model.writers.builtin.description.opening import Opening, write_opening
+from patchexplainer.model.writers.builtin.description.points import Point
+from patchexplainer.model.writers.builtin.description.selection import Selection, select
+from patchexplainer.model.writers.builtin.description.wording import tell
+from patchexplainer.model.writers.closing import closing_paragraph
+
+_LONGEST_PARAGRAPH = 240  # of our sentences; more become a list
+_MOST_BREAKING = 6
+
+
+def describe(context: Context, title: str) -> Description:
+    """The description that goes with `title`."""
+    opening, selection = write_opening(read_account(context)), select(context)
+    notes = breaking_notes(context)
+    told = _paragraphs(opening, selection, title)
+    warning = _warning(selection.breaking) if told or selection.is_whole else ""
+    written = written_words(without_ours(context.words.body), context.template)
+    has_reason = opening.body or opening.issue or gives_reason(" ".join([written, *told]))
+    return Description(
+        text="\n\n".join(filter(None, [*notes, warning, *told, closing_paragraph(context)])),
+        improves=not says_something(written, context.words.title or title),
+        lacks_reason=not has_reason,
+        based_on=opening.sources if told else ("commit messages",) * bool(notes),
+    )
+
+
+def _paragraphs(opening: Opening, selection: Selection, title: str) -> list[str]:
+    """Nothing, unless the author or the edits tell the change as a whole."""
+    if not (opening.summary or opening.body or selection.is_whole):
+        return []
+    # Under the author's words a few edits are details. Alone they have to be the whole change.
+    points = selection.points if selection.is_whole else selection.highlights
+    details = [*(() if selection.is_whole else opening.others), *tell(points)]
+    tests = tell(selection.tests)
+    rest = [*opening.body, opening.issue, _set_out([*details, *tests])]
+    if not any(rest) and not selection.breaking and repeats(opening.summary, title):
+        return []  # the title again tells a reviewer nothing
+    is_restated = repeats(opening.summary, next(iter([*opening.body, *details]), ""))
+    return list(filter(None, ["" if is_restated and any(rest) else opening.summary, *rest]))
+
+
+def _set_out(items: Sequence[str]) -> str:
+    paragraph = " ".join(items)
+    if len(items) <= 1 or len(paragraph) <= _LONGEST_PARAGRAPH:
+        return paragraph
+    return "\n".join(f"- {each}" for each in items)
+
+
+def _warning(points: Sequence[Point]) -> str:
+    sentences = tell(points[:_MOST_BREAKING])
+    if len(sentences) > 1:
+        return "**Breaking:**\n\n" + "\n".join(f"- {each}" for each in sentences)
+    return "".join(f"**Breaking:** {each}" for each in sentences)

@@ -1,0 +1,103 @@
+"""Which edits to tell, and whether they amount to the change."""
+
+from dataclasses import dataclass
+
+from patchexplainer.model.records import Context, Edit
+from patchexplainer.model.writers.builtin.description.points import Point, gather
+from patchexplainer.model.writers.builtin.description.wording import can_tell
+
+# The told edits need this much of the chance of being the main one, and of the changed lines.
+LEAST_WEIGHT = 0.5
+LEAST_LINES = 0.5
+_MOST_POINTS = 4
+_MOST_HIGHLIGHTS = 3
+_LEAST_AGAINST_FIRST = 0.2  # a point with less of the first one's weight is a detail
+_VAGUE_WORTH = 0.5
+
+
+@dataclass(frozen=True, slots=True)
+class Selection:
+    """What the edits can say, most important first."""
+
+    points: tuple[Point, ...] = ()
+    breaking: tuple[Point, ...] = ()  # never among `points`
+    tests: tuple[Point, ...] = ()  # the new tests, where they are not the change itself
+    weight: float = 0.0
+    lines: float = 0.0
+    has_main: bool = False
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether a reader of the points would know what the change does."""
+        return self.has_main and self.weight >= LEAST_WEIGHT and self.lines >= LEAST_LINES
+
+    @property
+    def highlights(self) -> tuple[Point, ...]:
+        """The few points that mean something without the rest."""
+        clear = (p for p in self.points if not _is_vague(p.first) and not _is_step(p.first))
+        return tuple(clear)[:_MOST_HIGHLIGHTS]
+
+
+def select(context: Context) -> Selection:
+    edits = _telling(context)
+    if not (every := gather(edits)):
+        return Selection()
+    sayable = [point for point in every if can_tell(point)]
+    breaking = [point for point in sayable if point.first.breaking]
+    floor = _LEAST_AGAINST_FIRST * every[0].weight
+    points = [p for p in sayable if p.weight >= floor and not p.first.breaking][:_MOST_POINTS]
+    details = [p for p in sayable if p.weight < floor and not p.first.breaking]
+    told = [(p, _VAGUE_WORTH if _is_vague(p.first) else 1) for p in (*breaking, *points)]
+    new_tests = [e for e in context.edits if (e.kind, e.action) == ("test", "added")]
+    return Selection(
+        points=tuple(points),
+        breaking=tuple(breaking),
+        tests=tuple(p for p in gather(new_tests) if p.first not in edits and can_tell(p)),
+        weight=_share(sum(p.weight * worth for p, worth in told), sum(p.weight for p in every)),
+        lines=_share(
+            sum(p.size * worth for p, worth in told) + sum(p.size for p in details),
+            sum(p.size for p in every),
+        ),
+        has_main=every[0] in (*breaking, *points),
+    )
+
+
+def _telling(context: Context) -> list[Edit]:
+    """Without what only goes with the change: its imports, comments, tests and documents."""
+    roles = {file.path: file.role for file in context.files}
+    edits = [edit for edit in context.edits if edit.kind != "upkeep"]
+    if not edits:  # "Changes only the formatting" must hold for all of it
+        is_uniform = len({edit.what for edit in context.edits}) == 1 and not context.left_out
+        return list(context.edits) if is_uniform else []
+    # The ranker may find that a comment, a document or a test is the point.
+    main = edits[0]
+    wanted = {"source", "config", roles[main.path]}
+    aside = {"comment", "test"} - {main.kind, "test" if roles[main.path] == "test" else ""}
+    edits = [edit for edit in edits if roles[edit.path] in wanted and edit.kind not in aside]
+    # What a new file holds says more than that it is there.
+    filled = {edit.path for edit in edits if edit.kind not in ("file", "other")}
+    return [edit for edit in edits if not (_is_new_file(edit) and edit.path in filled)]
+
+
+def _is_new_file(edit: Edit) -> bool:
+    return (edit.kind, edit.action, edit.note) == ("file", "added", "")
+
+
+def _is_vague(edit: Edit) -> bool:
+    """Whether its sentence says that something is there or changes, but not what it does."""
+    if edit.note or edit.kind in ("dependency", "upkeep"):
+        return False
+    if edit.kind == "guard":
+        return edit.what == "handles" or (edit.what == "runs" and not (edit.new or edit.old))
+    if edit.action == "added" and edit.kind in ("file", "definition", "setting"):
+        return not (edit.public or edit.new)
+    return edit.action == "changed" and not (edit.new or edit.old or edit.condition)
+
+
+def _is_step(edit: Edit) -> bool:
+    """Whether it is a line of a longer rewrite, which a reader has to see beside the others."""
+    return edit.kind in ("statement", "comment") or (edit.kind == "value" and bool(edit.owner))
+
+
+def _share(part: float, whole: float) -> float:
+    return part / whole if whole else 1.0
