@@ -49,6 +49,7 @@ def predicate(sentence: str) -> str:
     if not match or match[1] or not (verb := match[2].lower()).endswith("s"):
         return ""
     is_verb = not _VERBS.isdisjoint([verb[:-1], verb[:-2], f"{verb[:-3]}y"])
+    is_verb = is_verb or match[3].partition(" ")[0] in ("the", "a", "an", "all", "each", "every")
     return f"{verb} {match[3]}" if is_verb and verb not in _VERBS else ""
 
 

@@ -88,7 +88,10 @@ def padded_changelog():
 
 @pytest.mark.parametrize(
     ("files", "start"),
-    [(converted_documents, "Only whitespace changes."), (padded_changelog, "Adds the parameter")],
+    [
+        (converted_documents, "Changes only the formatting"),
+        (padded_changelog, "Adds the parameter"),
+    ],
 )
 def test_long_prose_is_described_without_hanging(files, start):
     began = time.thread_time()

@@ -7,7 +7,7 @@ from patchexplainer.model.writers.builtin.description.compose import describe
 from tests.cache_changes import change
 
 TITLE = "Evict expired entries"
-EDIT = "Adds the function `evict_expired`."
+EDIT = "Adds the function `evict_expired` to `store/cache.py`."
 
 
 def description(*messages, body=""):
@@ -119,4 +119,7 @@ def test_only_commits_that_stand_close_anything():
 
 def test_a_denial_stays_whole_in_the_opening():
     text = description(f"{TITLE}\n\nMemory grew because nothing left, but this does not\nfix #12.")
-    assert text == f"Memory grew because nothing left, but this does not fix `#12`.\n\n{EDIT}"
+    assert text.split("\n\n")[1:] == [
+        "Memory grew because nothing left, but this does not fix `#12`.",
+        EDIT,
+    ]

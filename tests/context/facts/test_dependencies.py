@@ -120,4 +120,4 @@ def test_a_lock_file_names_its_package_in_any_layout(path, layout):
 def test_a_lock_file_that_is_not_understood_is_only_named():
     context = context_of(bumped("other.lock", '{\n"version": "{v}",\n"x": 1\n}\n'))
     assert [title.text for title in composed_titles(context)] == ["Update `other.lock`"]
-    assert describe(context, "Refresh").text == "Changes `other.lock`."
+    assert describe(context, "Refresh").text == ""

@@ -50,7 +50,7 @@ def test_the_title_alone_is_no_description():
 
 def test_a_commit_body_is_kept_whole():
     body = (
-        "Links were fetched one by one. That took minutes. Mirrors timed out. People complained.\n\n"
+        "Links came one by one. That took minutes. Mirrors timed out. Nightly builds broke.\n\n"
         "Each link now has a worker of its own."
     )
     description = described(REWRITE, commits=[f"Add parallel downloads\n\n{body}"])

@@ -69,9 +69,8 @@ def _call(point: Point) -> Does | str:
     edit, call = point.first, point.first.new or point.first.old
     if edit.action == "changed":
         return _exchange(edit, "uses")
-    return _starts_or_stops(
-        edit, f"calls {code(call if is_shown(call) else edit.name)}{when(edit)}"
-    )
+    called = code(call if is_shown(call) else edit.name)
+    return _starts_or_stops(edit, f"calls {called}{when(edit)}")
 
 
 def _argument(point: Point) -> Does | str:

@@ -12,7 +12,7 @@ LEAST_LINES = 0.5
 _MOST_POINTS = 4
 _MOST_HIGHLIGHTS = 3
 _LEAST_AGAINST_FIRST = 0.2  # a point with less of the first one's weight is a detail
-_VAGUE_WORTH = 0.5
+_VAGUE_WORTH = 0.4
 
 
 @dataclass(frozen=True, slots=True)
