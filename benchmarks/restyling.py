@@ -19,7 +19,6 @@ from patchexplainer.model.context.style.types import type_of
 from patchexplainer.model.data.example import Example
 from patchexplainer.model.records import Context, Words
 from patchexplainer.model.suggest import Suggester
-from patchexplainer.model.writers.builtin.description.compose import describe
 from patchexplainer.model.writers.titles.ladder import Ladder
 from patchexplainer.model.writers.titles.prefixes import choose_prefix
 

@@ -90,7 +90,7 @@ def padded_changelog():
     ("files", "start"),
     [
         (converted_documents, "Changes only the formatting"),
-        (padded_changelog, "Adds the parameter"),
+        (padded_changelog, "**Breaking:**"),
     ],
 )
 def test_long_prose_is_described_without_hanging(files, start):

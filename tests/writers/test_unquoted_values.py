@@ -5,8 +5,8 @@ import hashlib
 import pytest
 
 from patchexplainer.model.records import Commit, Words
-from patchexplainer.model.writers.titles.composing import composed_titles
 from patchexplainer.model.writers.builtin.description.compose import describe
+from patchexplainer.model.writers.titles.composing import composed_titles
 from tests.changes import changed, context_of
 
 HASHES = [hashlib.sha256(seed).hexdigest() for seed in (b"old", b"new")]
@@ -42,22 +42,20 @@ def test_a_changed_value_is_told_by_its_name(path, form, old, new):
 
 @pytest.mark.parametrize(("old", "new"), PAIRS)
 @pytest.mark.parametrize(
-    ("path", "form", "text"),
+    ("path", "form"),
     [
-        ("app.py", 'connect(host, "{}")', "Changes what is passed to `connect` in `app.py`."),
-        ("notes.md", "Log in with {} at first.", "Changes `notes.md`."),
-        ("SUMS", "{}  app.zip", "Changes `SUMS`."),
+        ("app.py", 'connect(host, "{}")'),
+        ("notes.md", "Log in with {} at first."),
+        ("SUMS", "{}  app.zip"),
     ],
 )
-def test_a_value_without_a_name_is_told_by_its_place(path, form, text, old, new):
-    assert told(path, form, old, new) == (f"Update `{path}`", text)
+def test_a_value_without_a_name_is_not_told(path, form, old, new):
+    assert told(path, form, old, new) == (f"Update `{path}`", "")
 
 
 def test_a_key_that_gives_way_to_a_lookup():
     _, text = told("app.py", "API_KEY_PROD = {}", '"Zq8vT3mK9xLw2RbN7cYd"', 'os.environ["API_KEY"]')
-    assert text == (
-        'Replaces the fixed value of `API_KEY_PROD` with `os.environ["API_KEY"]` in `app.py`.'
-    )
+    assert text == 'Sets `API_KEY_PROD` to `os.environ["API_KEY"]` in `app.py`.'
 
 
 def test_an_ordinary_value_is_still_quoted():
@@ -84,11 +82,11 @@ def test_a_secret_is_hidden_where_it_is_repeated_without_its_name():
     assert context.words.commits[0].subject == "Switch to [REDACTED]"
 
 
-def test_a_large_file_is_named_instead_of_its_pointer():
+def test_a_large_file_is_not_told_by_its_pointer():
     form = "version https://git-lfs.github.com/spec/v1\noid sha256:{}\nsize 1024"
     assert told("art/logo.psd", form, *HASHES) == (
         "Update `logo.psd`",
-        "Updates the binary file `art/logo.psd`.",
+        "",
     )
 
 
@@ -96,5 +94,5 @@ def test_a_large_file_is_named_instead_of_its_pointer():
 def test_a_password_in_a_sentence_is_not_quoted(form):
     assert told("notes.md", form, "Tiger4moon", "Otter7lake") == (
         "Update `notes.md`",
-        "Changes `notes.md`.",
+        "",
     )

@@ -146,7 +146,7 @@ def _is_whole(value: str) -> bool:
     """Whether it is one value that ends on its line."""
     if value[:1] in "'\"" and value[-1:] == value[:1]:
         return value.count(value[:1]) == 2
-    return bool(value) and all(mark.isalnum() or mark in "._-#%/:@" for mark in value)
+    return bool(value) and not any(mark in " '\"`([{<\\" for mark in value)
 
 
 def _differing(old: str, new: str) -> tuple[str, str]:

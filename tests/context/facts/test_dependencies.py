@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from patchexplainer.model.writers.titles.composing import composed_titles
 from patchexplainer.model.writers.builtin.description.compose import describe
+from patchexplainer.model.writers.titles.composing import composed_titles
 from tests.changes import changed, context_of, phrases, sketched
 
 PACKAGE = '[[package]]\nname = "left"\nversion = "{v}"\n'
