@@ -54,7 +54,7 @@ def read_account(context: Context) -> Account:
     entries = list(_entries(context))
     leading = [
         *_title(diff),
-        *(each for each in commits[:1] if _is_sound(each) and each.weight >= LEAST_CHANCE),
+        *(each for each in commits[:1] if _can_lead(each)),
         *(entries if len(entries) == 1 else ()),
     ]
     rest = [each for each in (*commits, *entries, *_issue(context)) if each not in leading]
@@ -63,6 +63,12 @@ def read_account(context: Context) -> Account:
 
 def _is_sound(statement: Statement) -> bool:
     return statement.stands and not statement.side
+
+
+def _can_lead(statement: Statement) -> bool:
+    """One that tells of most of the lines is true of the change, even if a title would differ."""
+    least = LEAST_CHANCE / 2 if statement.share >= 0.5 else LEAST_CHANCE
+    return _is_sound(statement) and statement.weight >= least
 
 
 def _rank(statement: Statement) -> tuple[bool, float]:
@@ -103,8 +109,12 @@ def _chances(steps: Sequence[Step], diff: FinalDiff) -> dict[Step, float]:
         return {step: _FIRST_CHANCE if step is first else 0.0 for step in steps}
     chances = map(shipped("subjects").chance, step_features(steps, diff))
     # Many a title is merged as the first subject left it, even where that tells of a sliver.
-    scales = (min(step.reach / _SLIVER + diff.support(step.text) ** 2, 1) for step in steps)
+    scales = (min(_extent(s, diff) / _SLIVER + diff.support(s.text) ** 2, 1) for s in steps)
     return dict(zip(steps, map(mul, chances, scales), strict=True))
+
+
+def _extent(step: Step, diff: FinalDiff) -> float:
+    return max(step.reach, len(step.paths) / max(len(diff.paths), 1) / 2)
 
 
 def _entries(context: Context) -> Iterator[Statement]:

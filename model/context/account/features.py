@@ -7,9 +7,10 @@ from patchexplainer.model.context.account.final_diff import FinalDiff, code_name
 from patchexplainer.model.context.account.steps import Step, is_upkeep
 from patchexplainer.model.context.account.title_parts import TYPES
 from patchexplainer.model.context.ranker import Features
-from patchexplainer.model.text.vocabulary import GENERIC, content, opening_verb
+from patchexplainer.model.text.vocabulary import GENERIC, MOVES, RENAMES, content, opening_verb
 from patchexplainer.model.text.words import overlap, stems
 
+_PREPARES = MOVES | RENAMES | frozenset(stems("refactor split simplify clean cleanup"))
 _TYPES = frozenset(stems(" ".join(TYPES)))
 # They lean on an earlier commit.
 _FOLLOWING = frozenset("also more again back too another other remaining missing missed".split())
@@ -84,8 +85,21 @@ def _of_others(step: Step, others: Sequence[Step]) -> dict[str, float]:
         "reach of the unsound": max((o.reach for o in others if o not in sound), default=0),
         "echoed": max((overlap(step.text, other.text) for other in others), default=0),
         "alone in its prefix": bool(step.prefix) and not any(other.prefix for other in others),
+        "only sound": not sound and step.stands and not step.side,
+        "groundwork": _is_groundwork(step) and any(map(_is_a_goal, sound)),
+        "after groundwork": _is_a_goal(step)
+        and bool(earlier)
+        and all(map(_is_groundwork, earlier)),
         "rival feature": any(other.prefix.startswith("feat") for other in sound),
     }
+
+
+def _is_groundwork(step: Step) -> bool:
+    return step.prefix.startswith(("ref", "chore", "style")) or opening_verb(step.text) in _PREPARES
+
+
+def _is_a_goal(step: Step) -> bool:
+    return step.prefix.startswith(("feat", "fix", "perf")) and step.share >= 0.2
 
 
 def _of_kind(step: Step) -> dict[str, float]:

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable
 
-from patchexplainer.model.context.account.changelog import changelog_entries
 from patchexplainer.model.context.account.marks import without_status
 from patchexplainer.model.context.account.plain_title import plain_title
 from patchexplainer.model.context.account.references import spelled_out
@@ -37,7 +36,9 @@ def plain_subject(title: str) -> str:
 
 def subject_parts(title: str) -> tuple[str, str]:
     """The prefix and the text of a plain subject."""
-    return split_title(plain_subject(title))
+    subject = plain_subject(title).removeprefix("* ").removeprefix("- ")
+    is_quoted = subject.count('"') == 2 and subject[0] == subject[-1] == '"'
+    return split_title(subject[1:-1].strip() if is_quoted else subject)
 
 
 def is_informative(title: str, context: Context | None = None) -> bool:
@@ -138,12 +139,6 @@ def statements(context: Context) -> list[str]:
     return list(
         dict.fromkeys(plain_subject(line) for line in lines if is_informative(line, context))
     )
-
-
-def changelog_statements(context: Context) -> list[str]:
-    """The opening sentence of each entry that the change adds to a changelog."""
-    entries = changelog_entries(context.files)
-    return [plain_title(SENTENCE_END.split(entry, maxsplit=1)[0]) for entry in entries]
 
 
 def _key(title: str) -> tuple[str, str]:

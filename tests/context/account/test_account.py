@@ -73,8 +73,8 @@ def test_each_commit_knows_its_files_and_its_share():
     [
         pytest.param(
             [
-                ("Stop running out of memory overnight", code(EVICT)),
-                ("Prune the cache in batches", code(EVICT, function("prune_batches", 3))),
+                ("Stop running out of memory overnight", code(function("evict", 8))),
+                ("Prune in batches", code(function("evict", 8), function("prune_batches", 3))),
                 ("Cover eviction of expired entries", TESTS),
             ],
             "Stop running out of memory overnight",
