@@ -27,6 +27,21 @@ _CREDIT = re.compile(
 
 
 def changelog_entries(files: Sequence[FileContext]) -> list[str]:
+    entries = _logged(files) or list(dict.fromkeys(_chart_changes(files)))
+    return entries if len(entries) <= _MOST else []
+
+
+def _chart_changes(files: Sequence[FileContext]) -> Iterator[str]:
+    """A Helm chart keeps its entries in `Chart.yaml`, under `artifacthub.io/changes`."""
+    for file in files:
+        if file.path.endswith("Chart.yaml") and file.status == "modified":
+            for line in marked_lines(file, "+"):
+                key, _, text = line.lstrip(" -").partition(": ")
+                if key == "description" and line[:1].isspace():  # the chart's own is not indented
+                    yield plain(text.strip("\"' "))
+
+
+def _logged(files: Sequence[FileContext]) -> list[str]:
     logs = [file for file in files if file.role == "changelog"]
     # Where nothing else changes, the entries tell of earlier work.
     if len(logs) in (0, len(files)) or sum(file.added + file.removed for file in logs) > 200:
@@ -37,8 +52,7 @@ def changelog_entries(files: Sequence[FileContext]) -> list[str]:
     spaced = (" ".join(entry.split())[:2_000] for file in logs for entry in _entries(file))
     texts = (plain(_CREDIT.sub("", entry)) for entry in spaced)
     found = (_NUMBERS.sub("", text) for text in texts)
-    entries = [e for e in dict.fromkeys(found) if len(e.split()) >= 3 and not repeats(e, old)]
-    return entries if len(entries) <= _MOST else []
+    return [e for e in dict.fromkeys(found) if len(e.split()) >= 3 and not repeats(e, old)]
 
 
 def _entries(file: FileContext) -> Iterator[str]:

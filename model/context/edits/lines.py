@@ -12,6 +12,7 @@ from patchexplainer.model.records import Action, Edit, FileChange, FileContext, 
 
 EVERY_LINE: tuple[Span, ...] = ((1, sys.maxsize),)  # claims whatever earlier edits leave
 MAX_QUOTED = 80
+JOINING_WORDS = frozenset({"and", "or", "not"})  # an edit may put them between quoted conditions
 _BRACKETS = "()[]{},; \t\r"
 
 

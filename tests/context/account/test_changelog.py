@@ -21,3 +21,12 @@ def test_an_entry_comes_without_its_markup_numbers_and_credit(path, before, afte
 def test_the_entries_of_a_release_are_about_other_changes():
     log = {"CHANGELOG.md": ("# Log\n", f"# Log\n## 1.2.0\n- {ENTRY}\n")}
     assert changelog_entries(change(ADDS_EVICT | log).files) == []
+
+
+def test_a_charts_annotation_is_its_changelog():
+    form = (
+        "description: {0} chart\nannotations:\n  artifacthub.io/changes: |\n"
+        "    - kind: fixed\n      description: {0} probes wait for the database\n"
+    )
+    context = change({"charts/a/Chart.yaml": (form.format("Old"), form.format("New"))})
+    assert changelog_entries(context.files) == ["New probes wait for the database"]

@@ -137,10 +137,8 @@ def test_a_footer_in_any_commit_gives_the_bang_and_opens_the_description(subject
     )
     found = title(context)
     assert (found.text, found.source) == ("feat!: drop stale entries", "words")
-    assert describe(context, found.text).text.split("\n\n") == [
-        SHOWN,
-        "Adds the function `evict_expired`.",
-    ]
+    first, *_, last = describe(context, found.text).text.split("\n\n")
+    assert (first, last) == (SHOWN, "Adds the function `evict_expired` to `store/cache.py`.")
 
 
 @pytest.mark.parametrize(

@@ -8,6 +8,7 @@ from patchexplainer.model.context.edits.code.differences import Difference
 from patchexplainer.model.context.edits.code.moves import Moves
 from patchexplainer.model.context.edits.code.parts import binding, quote, words_in
 from patchexplainer.model.context.edits.code.pieces import Piece, squeezed
+from patchexplainer.model.context.edits.lines import JOINING_WORDS
 from patchexplainer.model.context.syntax.definitions import DATA, Definition
 from patchexplainer.model.context.syntax.scope import Scope
 from patchexplainer.model.context.syntax.trees import Version, marked
@@ -37,7 +38,7 @@ class Reading:
     def shown(self) -> frozenset[str]:
         """The words of the diff. A quotation with any other word would be redacted."""
         lines = (line for hunk in self.change.hunks for line in hunk.lines)
-        return frozenset(words_in(" ".join(lines)))
+        return JOINING_WORDS.union(words_in(" ".join(lines)))
 
     @cached_property
     def moves(self) -> Moves:

@@ -40,20 +40,22 @@ class Does(NamedTuple):
 
 def _guard(point: Point) -> Does | str:
     edit, value = point.first, point.first.new or point.first.old
-    if not edit.condition:
-        return ""
     condition = code(edit.condition)
     if edit.what == "catches":
-        return _starts_or_stops(edit, f"catches {condition}")
+        return _starts_or_stops(edit, f"catches {condition if edit.condition else 'errors'}")
+    if not edit.condition:
+        return ""
     if edit.what == "runs":
-        what = code(value) if is_shown(value) else "a block"
-        if edit.action == "added":
-            return Does("now", f"runs {what} only when {condition}")
-        return f"Removes the check {condition} around {what}{at(point)}"
+        around = f" around {code(value)}" * is_shown(value)
+        if edit.action == "added" and around:
+            return Does("now", f"runs {code(value)} only when {condition}")
+        where = at(point, "in" if around else JOINTS[edit.action])
+        return f"{VERBS[edit.action]} the condition {condition}{around}{where}"
     with_value, plain = _OUTCOMES.get(edit.what, ("", ""))
     if outcome := with_value.format(code(value)) if is_shown(value) else plain:
         return _starts_or_stops(edit, f"{outcome} when {condition}")
-    return f"{VERBS[edit.action]} a branch for {condition}{at(point, JOINTS[edit.action])}"
+    branch = f"a branch for {condition}{at(point, JOINTS[edit.action])}"
+    return f"{VERBS[edit.action]} {branch}{f' that runs {code(value)}' * is_shown(value)}"
 
 
 def _condition(point: Point) -> Does | str:

@@ -1,6 +1,6 @@
 """Which edits to tell, and whether they amount to the change."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from patchexplainer.model.records import Context, Edit
 from patchexplainer.model.writers.builtin.description.points import Point, gather
@@ -66,6 +66,10 @@ def _telling(context: Context) -> list[Edit]:
     """Without what only goes with the change: its imports, comments, tests and documents."""
     roles = {file.path: file.role for file in context.files}
     edits = [edit for edit in context.edits if edit.kind != "upkeep"]
+    if any(fact.kind == "whitespace_only" for fact in context.facts):
+        return [
+            replace(edit, kind="upkeep", action="changed", what="layout") for edit in context.edits
+        ]
     if not edits:  # "Changes only the formatting" must hold for all of it
         is_uniform = len({edit.what for edit in context.edits}) == 1 and not context.left_out
         return list(context.edits) if is_uniform else []
@@ -88,7 +92,7 @@ def _is_vague(edit: Edit) -> bool:
     if edit.note or edit.kind in ("dependency", "upkeep"):
         return False
     if edit.kind == "guard":
-        return edit.what == "handles" or (edit.what == "runs" and not (edit.new or edit.old))
+        return edit.what in ("handles", "runs") and not (edit.new or edit.old)
     if edit.action == "added" and edit.kind in ("file", "definition", "setting"):
         return not (edit.public or edit.new)
     return edit.action == "changed" and not (edit.new or edit.old or edit.condition)

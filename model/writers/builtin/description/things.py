@@ -55,6 +55,10 @@ def _named_thing(point: Point) -> str:
     if edit.action == "changed" and edit.kind == "definition":
         trait = code(edit.new) if edit.new else f"no longer {code(edit.old)}"
         return f"Marks {things}{at(point)} as {trait}"
+    if edit.action == "changed" and edit.kind == "schema" and not edit.new:
+        return f"Redefines {things}{at(point)}"
+    if edit.action == "changed" and edit.name == "default" and edit.owner:
+        return change(f"the default of {places(point)}", edit)
     if edit.action == "changed":
         subject = code(edit.name) if edit.what == "setting" else things
         return f"{change(subject, edit)}{at(point)}{when(edit)}"
@@ -104,14 +108,20 @@ def _entry(point: Point) -> str:
 def _quotation(point: Point) -> str:
     """A statement, a passage or a comment, which is told by quoting it."""
     edit, value = point.first, point.first.new or point.first.old
+    if edit.action == "moved":
+        is_known = is_shown(value) and edit.name
+        place = at(point, "to" if edit.what == "from" else "in")
+        return f"Moves {code(value)} {edit.what} {code(edit.name)}{place}" if is_known else ""
     is_prose = edit.kind == "comment" or edit.what in ("text", "message")
     quote = quoted if is_prose else code
     noun = "comment" if edit.kind == "comment" else edit.what
     in_document = edit.kind == "text" and edit.what != "message"
     joint = JOINTS.get(edit.action, "in")
     where = f" {joint} {files(point)}" if in_document else at(point, joint)
+    if edit.name:  # a line of a script that a setting holds
+        where = f" {joint} {code(edit.name)}{at(point)}"
     if edit.action in VERBS:
-        thing = named("" if noun in ("text", "statement") else noun, [quote(value)])
+        thing = named("" if noun in ("text", "statement", "expression") else noun, [quote(value)])
         return f"{VERBS[edit.action]} {thing}{where}{when(edit)}" if is_shown(value) else ""
     if not (is_shown(edit.old) and is_shown(edit.new)):
         return ""
