@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from os.path import commonprefix
 
 from patchexplainer.model.context.account.steps import Step
-from patchexplainer.model.context.style.titles import opening_case
 from patchexplainer.model.text.vocabulary import content
 from patchexplainer.model.text.words import overlap
 
@@ -42,7 +41,9 @@ def _paired(steps: Sequence[Step]) -> str:
     are_titles = steps[0].prefix and steps[0].prefix == steps[1].prefix
     if not are_titles or " and " in f"{first} {second}" or overlap(first, second) >= 0.3:
         return ""
-    text = f"{first} and {second[0].lower() + second[1:] if opening_case(second) else second}"
+    word = second.partition(" ")[0]
+    is_a_name = not (word.isalpha() and word.istitle())
+    text = f"{first} and {second if is_a_name else second[0].lower() + second[1:]}"
     return text if len(text) <= _LONGEST else ""
 
 
