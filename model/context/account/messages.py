@@ -223,12 +223,3 @@ def _is_trailer(line: str) -> bool:
     )
     is_noise = line.startswith(_NO_PROSE) or _CREDIT.opens(line)
     return bool(colon and is_keyed) or is_address or is_pointer or is_noise
-
-
-def paragraphs(message: str, template: str = "") -> list[list[str]]:
-    body = without_lone_openings([b for b in read_body(message, template) if b[:2] != "- "])
-    return [sentences(block) for block in body]
-
-
-def items(message: str, template: str = "") -> list[str]:
-    return [sentences(b[2:])[0] for b in read_body(message, template) if b[:2] == "- "]
