@@ -30,7 +30,7 @@ async def test_a_5xx_at_any_request_ends_in_one_review(world, hub, project, pull
     for failing in range(1, 9):  # noqa: B007
         another = project.propose("wip", pull.branch)
         hub.calls.clear()
-        world.handler._tenants.clear()
+        world.handler._by_installation.clear()
         world.app.forget(project.installation)
         await world.event(another, "opened")
         assert "Add a cache" in review(another) and len(hub.calls) > 8
