@@ -216,6 +216,7 @@ def test_a_pull_request_that_needs_no_model_asks_none(endpoint):
     assert (made.title_source, made.description.improves, endpoint.asked) == ("author", False, [])
 
 
+@pytest.mark.slow
 def test_a_server_that_is_down_falls_back_and_says_so():
     made = Suggester(ModelChoice(endpoint=f"http://127.0.0.1:{free_port()}")).suggest(upload())
     assert made.title and made.description.source == "parser"

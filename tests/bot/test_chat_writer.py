@@ -13,6 +13,7 @@ REASON = "The proxy refuses large bodies."
 MERGED_BODY = "Uploads had no client of their own, so every caller opened its own session by hand."
 
 
+@pytest.mark.slow
 def test_its_text_is_checked_linked_and_applied_to_the_template(hub, project, endpoint, tmp_path):
     files = {"upload.py": BEFORE, ".github/pull_request_template.md": TEMPLATE}
     project.open("Add an upload client", [("Add it", files)], body=MERGED_BODY).merge()

@@ -112,6 +112,7 @@ def test_a_file_in_a_folder_made_for_it_is_the_users_own(tmp_path, monkeypatch):
     assert load_settings().endpoint == CHOICES["endpoint"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("elsewhere", [False, True])
 def test_describe_says_that_it_passed_a_file_over(repo, tmp_path, elsewhere):
     repo.commit("Add settings", {".env": "PATCHEXPLAINER_GITHUB_URL=read-by-mistake\n"})
@@ -206,6 +207,7 @@ def test_a_folder_named_like_the_default_model_is_passed_over(repo, committed, c
     assert model_folder(f"./{DEFAULT_MODEL}").samefile(DEFAULT_MODEL)
 
 
+@pytest.mark.slow
 def test_a_bare_name_is_a_folder_only_if_that_is_the_users(repo):
     Repo(repo.path / "models/mine").commit("Publish the model", {"config.json": "{}"})
     assert model_folder("models/mine").samefile("models/mine")

@@ -28,6 +28,7 @@ def rewritten(path, old, new):
     return FileChange(path, "modified", hunks=(Hunk(1, 1, "", lines),))
 
 
+@pytest.mark.slow
 def test_a_slow_file_keeps_its_hunks_and_the_others_are_analysed():
     context = context_of(slow("a.py"), PLAIN)
     assert [(file.path, file.scopes) for file in context.files] == [
@@ -47,6 +48,7 @@ def test_slow_files_share_the_time_of_their_change(monkeypatch):
     assert context.left_out[0].startswith("the structure of a.py, b.py, c.py and 2 more")
 
 
+@pytest.mark.slow
 def test_other_changes_are_analysed_during_a_slow_parse():
     expected, started, done = context_of(PLAIN), threading.Event(), 0
     with ThreadPoolExecutor(1) as pool:

@@ -118,6 +118,7 @@ def test_any_mangling_of_code_is_analysed_consistently(path, data):
         assert fresh.has_error or str(fresh) == str(parsed.new.tree.root_node)
 
 
+@pytest.mark.slow
 def test_the_command(repo):
     code = "class Box:\n    def area(self):\n        side = 2\n        return side\n"
     repo.commit("Add a box with an area", {"box.py": code})

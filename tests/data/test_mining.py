@@ -179,6 +179,7 @@ def test_names_hold_no_credentials():
     assert [repository_name(url) for url in urls] == ["acme/app", "acme/app", "app"]
 
 
+@pytest.mark.slow
 def test_the_command_in_several_processes_from_a_url(merged, tmp_path):
     result = run_cli("mine", f"file://{merged.path}", "-o", tmp_path / "set", "-j", 2, "--public")
     assert "5 examples" in result.stdout, result.stderr
@@ -246,6 +247,7 @@ def test_nothing_is_overwritten_unasked(merged, tmp_path):
     assert {path.name for path in folder.glob("*.gz")} == {shard.file for shard in shards}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
@@ -326,6 +328,7 @@ def test_a_damaged_data_set_is_refused(tmp_path, damage, cause):
         list(read_examples(tmp_path))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kept", [0, 40])
 def test_mining_again_mends_a_truncated_table_of_contents(repo, tmp_path, kept):
     for number in range(4):

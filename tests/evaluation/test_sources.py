@@ -63,6 +63,7 @@ def test_unreadable_rows_are_counted_and_a_reference_can_be_given(history, tmp_p
         assert sorted(reason.split(" of ")[0] for reason in source.left_out) == ["line 3", "line 4"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("source", ["clone", "data"])
 def test_nngen_finds_the_nearest_earlier_diff_and_no_later_one(repo, tmp_path, source):
     repo.commit("Initial commit", {"README": "app\n"})

@@ -173,6 +173,7 @@ def test_a_pull_request_that_is_not_here_says_how_to_fetch_it(stack):
         read(stack.path, "pull/7/head")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", ["describe", "context"])
 def test_the_range_that_was_read_is_printed(stack, command):
     main, first, tip = (stack.git("rev-parse", name)[:10] for name in ("main", "HEAD^", "HEAD"))

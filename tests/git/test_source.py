@@ -277,6 +277,7 @@ def test_a_diff_from_elsewhere_borrows_nothing(branched, monkeypatch, tmp_path):
         assert (snapshot.files[0].before, recent(snapshot), snapshot.template) == (None, [], "")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [

@@ -112,7 +112,8 @@ async def test_health_follows_whether_deliveries_can_be_written(world, client):
     assert not stored(world)
 
 
-@pytest.mark.parametrize("module", ["serve", "worker"])
+@pytest.mark.slow
+@pytest.mark.parametrize("module", ["server.main", "worker.main"])
 def test_only_the_model_process_imports_the_model(module):
     code = f"import sys, patchexplainer.bot.{module}; print(*sys.modules)"
     loaded = subprocess.run(

@@ -58,6 +58,7 @@ def test_a_wrong_database_is_one_line_without_its_password(hub, url):
     assert "hunter2" not in str(error.value) and "\n" not in str(error.value)
 
 
+@pytest.mark.slow
 @on_both
 async def test_outcomes_are_counted_and_outlast_the_text(world, hub, project, storage):
     pulls = [project.open("wip", [(f"Add part {n}", {f"{n}.py": "A\n"})]) for n in range(3)]
@@ -88,6 +89,7 @@ async def test_old_deliveries_are_pruned_and_waiting_ones_are_not(world, hub, pu
     assert (figures.done, figures.waiting) == (0, 1)
 
 
+@pytest.mark.slow
 def test_looking_creates_no_database(hub):
     assert applied_titles(hub.settings(), 1) == {}
     assert run_cli("status", env=hub.env()).returncode == 2

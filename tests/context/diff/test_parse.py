@@ -81,6 +81,7 @@ def commit_trees(tmp_path_factory):
     return commit
 
 
+@pytest.mark.slow
 @settings(max_examples=150)
 @given(
     old=trees,
@@ -103,6 +104,7 @@ def test_a_diff_turns_the_old_tree_into_the_new(commit_trees, old, new, form):
     assert applied(old, files) == {path: lines_of(text) for path, text in new.items()}
 
 
+@pytest.mark.slow
 @settings(max_examples=150)
 @given(
     states=st.lists(st.dictionaries(st.sampled_from(NAMES[:3]), texts), min_size=3, max_size=5),

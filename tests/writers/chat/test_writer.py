@@ -191,6 +191,7 @@ def test_each_point_of_the_review_links_to_its_lines(written):
     assert "](" not in made.description.text
 
 
+@pytest.mark.slow
 def test_describe_reports_the_writer_and_what_was_dropped(repo, endpoint):
     repo.commit("Start", {"client/upload.py": BEFORE})
     repo.commit("wip", {"client/upload.py": AFTER})
