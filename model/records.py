@@ -48,6 +48,7 @@ EditKind = Literal[
     "upkeep",
     "other",
 ]
+FindingKind = Literal["unsupported", "untold", "style", "template"]
 Action = Literal["added", "removed", "changed", "renamed", "moved"]
 Span = tuple[int, int]  # a first and a last line, counted from 1
 
@@ -290,6 +291,19 @@ class Dropped:
 
     sentence: str
     reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """Something amiss with the author's own title or body. Its texts are not yet made safe."""
+
+    kind: FindingKind
+    quote: str  # the author's words; empty where the fault is that something is missing
+    reason: str  # a sentence that says what the diff, or the repository's rule, shows
+    rule: str = ""  # its name in the docs and the options
+    correction: str = ""  # text to put in the quote's place, or to add
+    overtaken_by: str = ""  # the subject of the commit that made the quote untrue
+    lines: tuple[Lines, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
