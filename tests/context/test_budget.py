@@ -1,5 +1,6 @@
 """No input makes the analysis of a change take long. Deadlines here only detect a hang."""
 
+import gc
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -99,3 +100,20 @@ def test_long_prose_is_described_without_hanging(files, start):
     began = time.thread_time()
     assert describe(context_of(*files()), "Tidy up").text.startswith(start)
     assert time.thread_time() - began < 10
+
+
+@pytest.mark.parametrize(
+    ("path", "form"),
+    [("a.py", "A = {}\n"), ("a.tf", "a = {}\n"), ("a.toml", "a = {}\n"), ("a.sh", "A={}\n")],
+)
+def test_a_changes_trees_are_freed(path, form):
+    """Each tree holds its change's budget."""
+
+    def budgets_after(count):
+        for number in range(count):
+            [edit] = context_of(changed(path, form.format(-1), form.format(number))).edits
+            assert edit.new == str(number)
+        gc.collect()
+        return sum(type(each) is budget.Budget for each in gc.get_objects())
+
+    assert budgets_after(20) == budgets_after(20)

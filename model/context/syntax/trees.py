@@ -7,14 +7,13 @@ from functools import partial
 from io import BytesIO
 from itertools import accumulate, groupby
 
-from tree_sitter import Node, Parser, Tree
+from tree_sitter import Node, Tree
 
-from patchexplainer.model.context.syntax.budget import MAX_FILE_BYTES, Budget, OutOfTime
+from patchexplainer.model.context.syntax.budget import MAX_FILE_BYTES, Budget
 from patchexplainer.model.context.syntax.languages import Language, grammar, language_of
+from patchexplainer.model.context.syntax.parsing import parse_in_time
 from patchexplainer.model.context.syntax.scripts import rows_outside, scripts_only
 from patchexplainer.model.records import FileChange, Hunk
-
-_CHUNK_BYTES = 1024
 
 
 @dataclass(frozen=True, slots=True)
@@ -167,23 +166,9 @@ def parse(file: FileChange, budget: Budget) -> Parsed | None:
 
 
 def _tree(language: Language, budget: Budget, data: bytes, reusable: Tree | None = None) -> Tree:
-    """tree-sitter holds the interpreter's lock, so only its callbacks let other threads run."""
-
     if language.embedded:
         data, reusable = scripts_only(data), None
-    tree = None  # once made, it reads its nodes' text through `chunk` too
-
-    def chunk(offset: int, _point: object) -> bytes:
-        # A scanner can read far ahead between two reports of progress; the text's end stops it.
-        return b"" if tree is None and budget.is_spent() else data[offset : offset + _CHUNK_BYTES]
-
-    parse = partial(Parser(grammar(language)).parse, chunk, progress_callback=budget.is_spent)
-    try:
-        tree = parse(reusable) if reusable else parse()
-    except ValueError as cancelled:
-        raise OutOfTime from cancelled
-    budget.check()
-    return tree
+    return parse_in_time(grammar(language), data, budget, reusable)
 
 
 def _is_lost(version: Version) -> bool:

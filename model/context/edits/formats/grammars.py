@@ -5,12 +5,11 @@ from functools import cache
 from importlib import import_module
 from itertools import accumulate
 
-from tree_sitter import Language, Node, Parser
+from tree_sitter import Language, Node
 
 from patchexplainer.model.context.edits.formats.texts import Text
-from patchexplainer.model.context.syntax.budget import Budget, OutOfTime
-
-_CHUNK_BYTES = 1024
+from patchexplainer.model.context.syntax.budget import Budget
+from patchexplainer.model.context.syntax.parsing import parse_in_time
 
 
 @cache
@@ -24,17 +23,9 @@ class Syntax:
     def __init__(self, grammar: str, text: Text, budget: Budget) -> None:
         self._data, self._budget = text.whole.encode(errors="replace"), budget
         self._starts = [*accumulate((len(line) + 1 for line in self._data.split(b"\n")), initial=0)]
-        try:
-            tree = Parser(_grammar(grammar)).parse(self._chunk, progress_callback=budget.is_spent)
-        except ValueError as cancelled:
-            raise OutOfTime from cancelled
-        budget.check()
-        self.root = tree.root_node
+        self.root = parse_in_time(_grammar(grammar), self._data, budget).root_node
         if self.root.has_error:
             raise ValueError(f"not {grammar}")
-
-    def _chunk(self, offset: int, _point: object) -> bytes:
-        return b"" if self._budget.is_spent() else self._data[offset : offset + _CHUNK_BYTES]
 
     def text(self, node: Node | None, last: Node | None = None) -> str:
         """Of a node, or from it to the end of a later one."""
