@@ -141,7 +141,7 @@ def as_order(claim: str) -> str:
     """A claim such as "should reject x" or "rejects x" as "Reject x"; empty for anything else."""
     first, _, rest = claim.removeprefix("it ").partition(" ")
     second, _, after = rest.partition(" ")
-    first = first.lower()
+    first, second = first.lower(), second.lower()
     if first in ("should", "does") and second == "not":
         return "" if after.startswith("be ") else f"Do not {after}"
     if first == "should":

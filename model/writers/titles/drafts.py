@@ -56,5 +56,6 @@ def _from_tests(context: Context) -> Iterator[Draft]:
         name = test.name if is_spaced else test.name.removeprefix("test_").replace("_", " ")
         # In "parse empty input" the verb may only name the function that is tested.
         is_claim = name.partition(" ")[0].endswith(("s", "should", "it"))
-        if is_claim and len((text := as_order(name)).split()) in _WORDS:
+        is_template = any(mark in name for mark in "%{$")
+        if is_claim and not is_template and len((text := as_order(name)).split()) in _WORDS:
             yield Draft(text, "test", edits=(test,))

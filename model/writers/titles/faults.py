@@ -5,6 +5,7 @@ Such a model loops, breaks off, misspells names, copies earlier titles and guess
 
 from collections.abc import Callable
 from itertools import pairwise
+from posixpath import basename
 
 from rapidfuzz import fuzz
 
@@ -75,14 +76,30 @@ def _misspelt_name(text: str, evidence: Evidence) -> str:
 
 
 def _against_an_edit(text: str, evidence: Evidence) -> str:
-    """Whether it adds or updates the very thing that goes, or removes what comes."""
+    """Whether it adds or updates the very thing that goes, or removes what comes or stays."""
     verb, thing = vocabulary.opening_verb(text), set(stems(" ".join(text.split()[1:3])))
-    if verb not in vocabulary.ADDS | vocabulary.BUMPS | vocabulary.REMOVES:
-        return ""
-    named = (e for e in evidence.context.edits if set() < set(stems(e.name)) <= thing)
-    opposite = "added" if verb in vocabulary.REMOVES else "removed"
-    is_opposite = {edit.action for edit in named} == {opposite}
-    return f"says {text.split()[0].lower()} of something that is {opposite}" if is_opposite else ""
+    named = [e for e in evidence.context.edits if set() < set(stems(e.name)) <= thing]
+    actions = {edit.action for edit in named}
+    if verb in vocabulary.REMOVES:
+        # "Remove `httpx` pin" is true of a dependency that is only changed.
+        is_itself = any(set(vocabulary.content(text)) <= set(stems(e.name)) for e in named)
+        contrary = [{"added"}, {"changed"}] if is_itself else [{"added"}]
+    else:
+        is_gain = verb in vocabulary.ADDS | vocabulary.BUMPS
+        contrary = [{"removed"}, {"moved"}] if is_gain else []
+    if actions in contrary:
+        return f"says {text.split()[0].lower()} of something that is {actions.pop()}"
+    return ""
+
+
+def _in_another_file(text: str, evidence: Evidence) -> str:
+    """Whether it names one of the changed files, and code that changes only in the others."""
+    spans = code_spans(text)
+    runs = [run for run in evidence.runs if basename(run.file.path) in spans]
+    there = "\n".join(line for r in runs for line in (r.file.path, r.within, *r.added, *r.removed))
+    changed = (s for s in spans if s in evidence.added.names or s in evidence.removed.names)
+    misplaced = next((span for span in changed if runs and span not in there), "")
+    return misplaced and f"puts {misplaced} in a file where it does not change"
 
 
 def _only_the_version(text: str, evidence: Evidence) -> str:
@@ -127,6 +144,7 @@ _RULES: tuple[Callable[[str, Evidence], str], ...] = (
     objection,
     _misspelt_name,
     _against_an_edit,
+    _in_another_file,
     _only_the_version,
     _copied,
     _guessed_cause,

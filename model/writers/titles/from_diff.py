@@ -35,6 +35,7 @@ def title_from_diff(
     proposed = [split_title(candidate.text)[0] for candidate in candidates]
 
     def finished(text: str, source: TitleSource, origin: str) -> Title:
+        text = text.replace("``", "`")  # as reStructuredText quotes code
         title = restyle(imperative(text), [], proposed, context, style)
         return Title(title, source, credits(origin, style))
 

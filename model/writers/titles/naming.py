@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from patchexplainer.model.records import Edit
 
+VERBS = {"added": "Add", "removed": "Remove", "changed": "Update", "moved": "Move"}
+
 _MOST_LISTED = 3
 _ANONYMOUS = ("index", "mod", "lib", "main", "__init__")  # only their folder tells them apart
 _CONSTRUCTORS = ("__init__", "constructor", "initialize", "__construct", "new", "init")

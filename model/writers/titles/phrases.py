@@ -6,8 +6,6 @@ The first of `edits` is the heaviest.
 
 import posixpath
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
-from itertools import islice, product
 
 from rapidfuzz.distance import OSA
 
@@ -16,11 +14,11 @@ from patchexplainer.model.text.mood import as_order
 from patchexplainer.model.text.words import stems
 from patchexplainer.model.writers.titles import behaviour_phrases as behaviour
 from patchexplainer.model.writers.titles.naming import (
+    VERBS,
     code,
     file_name,
     files,
     is_quotable,
-    is_version,
     listings,
     noun_of,
     owners,
@@ -30,10 +28,10 @@ from patchexplainer.model.writers.titles.naming import (
     value,
     with_noun,
 )
+from patchexplainer.model.writers.titles.setting_phrases import changed_value, setting
 
 Edits = Sequence[Edit]
 
-_VERBS = {"added": "Add", "removed": "Remove", "changed": "Update", "moved": "Move"}
 _JOINTS = {"added": "to", "removed": "from"}
 _UPKEEP = {
     "imports": "Update imports in",
@@ -78,7 +76,7 @@ def _file(edits: Edits) -> Iterator[str]:
     if first.action == "renamed":
         yield from _moved_files(edits)
         return
-    verb = _VERBS[first.action]
+    verb = VERBS[first.action]
     if all(edit.path.startswith(".github/workflows/") for edit in edits):
         flows = [posixpath.splitext(name)[0] for name in names]
         yield from (f"{verb} {each}" for each in with_noun(flows, "workflow"))
@@ -102,7 +100,7 @@ def _named(edits: Edits) -> Iterator[str]:
     """A definition, parameter, column or the like that comes or goes."""
     edits = [edit for edit in edits if edit.public] or edits  # the rest are mostly their helpers
     first, names = edits[0], [edit.name for edit in edits]
-    verb, joint = _VERBS[first.action], _JOINTS.get(first.action, "in")
+    verb, joint = VERBS[first.action], _JOINTS.get(first.action, "in")
     for things in with_noun(names, noun_of(first)):
         yield from (f"{verb} {things} {joint} {owner}" for owner in owners(edits))
         yield f"{verb} {things}"
@@ -127,7 +125,7 @@ def _purpose(edit: Edit) -> str:
 
 def _test(edits: Edits) -> Iterator[str]:
     first = edits[0]
-    verb, joint = _VERBS[first.action], _JOINTS.get(first.action, "in")
+    verb, joint = VERBS[first.action], _JOINTS.get(first.action, "in")
     if len(edits) == 1:
         yield f'{verb} test "{first.name}"' if " " in first.name else f"{verb} {code(first.name)}"
     count = "a test" if len(edits) == 1 else "tests"
@@ -148,66 +146,12 @@ def _parameter(edits: Edits) -> Iterator[str]:
     yield f"Change {subject}"
 
 
-def _setting(edits: Edits) -> Iterator[str]:
-    first = edits[0]
-    if not first.name.rpartition(".")[2].strip("\"'_$")[:1].isalpha():
-        return  # a key such as `1.36.1` is data, and names nothing
-    if first.action == "changed":
-        yield from _changed_value([_by_its_owner(edit) for edit in edits])
-        return
-    verb, noun = _VERBS[first.action], noun_of(first)
-    paths = [edit.name.split(".") for edit in edits]
-    leaves = [path[-1] for path in paths]
-    shared = ".".join(posixpath.commonprefix(paths))
-    if len(set(leaves)) > 2 and shared:
-        yield f"{verb} {code(short_key(shared))} {plural(noun)}"
-    is_literal = is_quotable(first.new) and " " not in first.new
-    if len(edits) == 1 and first.action == "added" and is_literal and not first.public:
-        yield f"Set {code(short_key(first.name))} to {value(first.new)}"
-    # The same key in several places is told once, by its last part.
-    if len(edits) == len(set(leaves)) <= 2:
-        names = [edit.name if edit.public else short_key(edit.name) for edit in edits]
-        yield from (f"{verb} {each}" for each in islice(with_noun(names, noun), 1))
-    yield from (f"{verb} {each}" for each in with_noun(leaves, noun))
-
-
-def _by_its_owner(edit: Edit) -> Edit:
-    """A variable's `default` goes by the name of the variable."""
-    if edit.owner and edit.name in ("default", "value"):
-        return replace(edit, name=edit.owner.rpartition(".")[2], owner="")
-    return edit
-
-
-def _changed_value(edits: Edits) -> Iterator[str]:
-    first = edits[0]
-    alike = [edit for edit in edits if edit.new == first.new]
-    had_one_value = first.old and all(edit.old == first.old for edit in alike)
-    names = [short_key(first.name), first.name.rpartition(".")[2]]
-    if len({short_key(edit.name) for edit in alike}) > 1 and all(
-        edit.name.endswith(names[1]) for edit in alike
-    ):
-        del names[0]
-    old, new = value(first.old), value(first.new)
-    for name, place in product(map(code, names), list(places(alike))):
-        if not is_quotable(first.new) or old == new:
-            break
-        if first.new.lower() in ("true", "false"):
-            yield f"Set {name} to {new}{place}"
-        elif is_version(new) and new.count(".") > 1:
-            yield f"Update {name} to {new}"
-        else:
-            yield from [f"Change {name} from {old} to {new}{place}"] if had_one_value else ()
-            yield f"Change {name} to {new}{place}"
-    for name, place in product(map(code, names), list(places(alike))):
-        yield f"Change the value of {name}{place}"
-
-
 def _value(edits: Edits) -> Iterator[str]:
     first = edits[0]
     if first.what == "result":
         yield from behaviour.result(edits)
     elif first.action == "changed":
-        yield from _changed_value(edits)
+        yield from changed_value(edits)
     else:
         verb = "Set" if first.action == "added" else "Stop setting"
         name = code(first.name.removeprefix("this.").removeprefix("self."))
@@ -222,7 +166,7 @@ def _entry(edits: Edits) -> Iterator[str]:
     entries = [(edit.new or edit.old).strip("\"'") for edit in own]
     if not all(map(is_quotable, entries)):
         return
-    verb, joint = _VERBS[first.action], _JOINTS.get(first.action, "in")
+    verb, joint = VERBS[first.action], _JOINTS.get(first.action, "in")
     things = list(with_noun(entries, first.what or "entry"))
     if not first.what and 0 < len(set(entries)) <= 2:
         things[:0] = list(listings(entries))[:1]
@@ -237,7 +181,7 @@ def _dependency(edits: Edits) -> Iterator[str]:
     direct = [edit for edit in edits if edit.public] or edits
     names, noun = [edit.name for edit in direct], first.what or "dependency"
     if first.action != "changed":
-        yield from (f"{_VERBS[first.action]} {each}" for each in with_noun(names, noun))
+        yield from (f"{VERBS[first.action]} {each}" for each in with_noun(names, noun))
         return
     versions = {edit.new.lstrip("^~=") for edit in direct}
     if len(set(names)) <= 2:
@@ -258,7 +202,7 @@ def _schema(edits: Edits) -> Iterator[str]:
 
 def _section(edits: Edits) -> Iterator[str]:
     first = edits[0]
-    verb, joint = _VERBS[first.action], _JOINTS.get(first.action, "in")
+    verb, joint = VERBS[first.action], _JOINTS.get(first.action, "in")
     headings = list(dict.fromkeys(f'"{edit.name}"' for edit in edits))
     noun = "section" if len(headings) == 1 else "sections"
     where = f"{joint} {files(edit.path for edit in edits)}"
@@ -279,7 +223,7 @@ def _text(edits: Edits) -> Iterator[str]:
     if noun == "text":
         return
     nouns = noun if len(edits) == 1 else plural(noun)
-    opening, joint = f"{_VERBS[first.action]} {nouns}", _JOINTS.get(first.action, "in")
+    opening, joint = f"{VERBS[first.action]} {nouns}", _JOINTS.get(first.action, "in")
     yield from (f"{opening} {joint} {owner}" for owner in owners(edits))
     yield f"{opening} {joint} {where}"
 
@@ -306,7 +250,7 @@ _BY_KIND: dict[EditKind, Callable[[Edits], Iterator[str]]] = {
     "entry": _entry,
     "statement": behaviour.statement,
     "replacement": behaviour.statement,
-    "setting": _setting,
+    "setting": setting,
     "dependency": _dependency,
     "schema": _schema,
     "section": _section,

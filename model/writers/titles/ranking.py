@@ -18,6 +18,8 @@ from patchexplainer.model.text.words import stems
 from patchexplainer.model.writers.titles.drafts import Draft, drafts
 
 COST_OF_WRONG = 1.0  # in good titles; a weak one is worth nothing
+# The model was trained on most of the labelled changes' repositories, and does worse on others.
+_UNSEEN_DISCOUNT = 0.3
 
 _WEIGHED_EDITS = 30
 # What comes or goes as a whole is a change in itself. A call or a condition is only a means.
@@ -38,7 +40,8 @@ def best_draft(candidates: Sequence[Candidate], evidence: Evidence) -> Draft:
 
 
 def worth(features: Features, good: Ranker, wrong: Ranker, cost: float = COST_OF_WRONG) -> float:
-    return good.chance(features) - cost * wrong.chance(features)
+    discount = _UNSEEN_DISCOUNT * features.get("written", 0)
+    return good.chance(features) - cost * wrong.chance(features) - discount
 
 
 def draft_features(draft: Draft, candidates: Sequence[Candidate], evidence: Evidence) -> Features:
@@ -50,7 +53,7 @@ def draft_features(draft: Draft, candidates: Sequence[Candidate], evidence: Evid
     edits = evidence.context.edits[:_WEIGHED_EDITS]
     shared = {
         "agreed by the model": _share(backing),
-        "weight of the edits named": _weight_named(draft.text, edits),
+        "names the main edit": _main_edit_named(draft.text, edits),
         "size": min(math.log1p(sum(edit.size for edit in edits)) / 5, 1.2),
     }
     if draft.origin == "edits":
@@ -75,10 +78,10 @@ def _of_a_written(draft: Draft, edits: Sequence[Edit], evidence: Evidence) -> di
     return {
         "written": 1.0,
         "confidence": math.exp(draft.confidence or 0),
-        "words that the change lacks": min(sum(not evidence.has_stem(w) for w in about), 3) / 2,
         "words that come or go": _share(evidence.gain(word) != 0 for word in about),
         "words from different lines": min(apart, 4) / 4,
         "verb goes the edits' way": sign * growth,
+        "opens with a verb": verb in vocabulary.VERBS,
         "vague verb": verb in vocabulary.VAGUE,
         "claims a fix": verb in vocabulary.FIXES,
         "terse": len(about) <= 1,
@@ -91,11 +94,13 @@ def _leads(evidence: Evidence, role: Role) -> bool:
     return any(file.role == role for file in evidence.context.files[:1])
 
 
-def _weight_named(text: str, edits: Sequence[Edit]) -> float:
-    """The weight of the edits that share words with the text, where two words count in full."""
+def _main_edit_named(text: str, edits: Sequence[Edit]) -> float:
+    """1 if the text has two words of the heaviest edit, and less for one word or a lighter edit."""
     about = set(vocabulary.content(text))
     needed = min(len(about), 2) or 1
-    return sum(edit.weight * min(len(about & edit_stems(edit)) / needed, 1) for edit in edits)
+    heaviest = max((edit.weight for edit in edits), default=0) or 1
+    named = (e.weight / heaviest * min(len(about & edit_stems(e)) / needed, 1) for e in edits)
+    return max(named, default=0)
 
 
 def _is_grounded(text: str, evidence: Evidence) -> bool:

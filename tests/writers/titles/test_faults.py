@@ -44,6 +44,8 @@ def test_a_true_title_passes(files, text):
         (SWAP, "Replace peek with get", "goes from"),
         ({"requirements.txt": ("httpx==0.26.1\nrich\n", "rich\n")}, "Bump `httpx`", "is removed"),
         (ADDS_EVICT, "Add evict expired evict_expired", "repeats itself"),
+        (BUMP, "Remove httpx dependency", "is changed"),
+        (ADDS_EVICT | TYPO, "Add `evict_expired` to README.md", "in a file where"),
         (BUMP, "Bump httpx to 0.28.0", "gives 0.28.0"),
         (BUMP, "Bump httpx from 0.27.0 to 0.26.1", "goes from"),
         (ADDS_EVICT, "Fix a memory leak in the cache", "leak"),
