@@ -64,11 +64,11 @@ def is_possible(kind: str, context: Context) -> bool:
     """Whether the files allow a type: `docs` needs docs, and `feat` needs more than those."""
     roles = {file.role for file in context.files} - {"changelog"}
     facts = {fact.kind for fact in context.facts}
-    only_comments = {edit.kind for edit in context.edits} == {"comment"}
-    only_prose = only_comments or bool(facts & {"docs_only", "comments_only"})
+    prose = _prose_share(context)
+    only_prose = prose == 1 or bool(facts & {"docs_only", "comments_only"})
     match kind:
         case "docs":
-            return only_prose or "docs" in roles or not roles
+            return only_prose or prose >= 0.5 or not roles
         case "test":
             return "test" in roles or "source" not in roles
         case "ci":
@@ -80,6 +80,13 @@ def is_possible(kind: str, context: Context) -> bool:
         case "feat" | "fix" | "perf":
             return not only_prose and roles != {"test"}
     return True
+
+
+def _prose_share(context: Context) -> float:
+    """The weight of the edits to documents and comments."""
+    docs = {file.path for file in context.files if file.role in ("docs", "changelog")}
+    prose = sum(e.weight for e in context.edits if e.kind == "comment" or e.path in docs)
+    return prose and prose / sum(edit.weight for edit in context.edits)
 
 
 def _custom_of(prefix: str) -> str:

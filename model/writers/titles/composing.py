@@ -12,7 +12,6 @@ from patchexplainer.model.writers.titles.phrases import phrases
 _ROOM = 72
 _GROUPS = 2  # of like edits, that each get a title
 _SLIGHT = 0.2  # an edit with less of the heaviest one's weight is not named beside it
-_INCIDENTAL = ("upkeep", "comment")
 _OWN_VERSION = ("version", "package.version", "project.version")
 
 
@@ -24,18 +23,20 @@ class Composed:
 
 def composed_titles(context: Context) -> list[Composed]:
     """The most telling first. The last only says where the change is."""
-    found = (Composed(_first_that_fits(phrases(group)), group) for group in _groups(context.edits))
+    found = (Composed(_first_that_fits(phrases(group)), group) for group in _groups(context))
     return [*(each for each in found if each.text), Composed(_whereabouts(context))]
 
 
-def _groups(edits: Sequence[Edit]) -> Iterator[tuple[Edit, ...]]:
+def _groups(context: Context) -> Iterator[tuple[Edit, ...]]:
     """The heaviest groups of edits that one verb and one noun can tell."""
+    edits, leading = context.edits, [file.role for file in context.files[:1]]
+    incidental = ("upkeep", "comment") if leading == ["test"] else ("upkeep", "comment", "test")
     groups: dict[tuple[str, ...], list[Edit]] = defaultdict(list)
     for edit in [edit for edit in edits if not is_own_version(edit)] or edits:
         groups[edit.kind, edit.action, edit.what].append(edit)
     heaviest = sorted(groups.values(), key=_weight, reverse=True)
-    substance = [group for group in heaviest if group[0].kind not in _INCIDENTAL]
-    # "Reformat" or "Update comments" would say that nothing else happens.
+    substance = [group for group in heaviest if group[0].kind not in incidental]
+    # "Reformat" or "Add tests" would say that nothing else happens.
     if sum(map(_weight, substance)) > 0.1 * sum(map(_weight, heaviest)):
         heaviest = substance
     for group in heaviest[:_GROUPS]:

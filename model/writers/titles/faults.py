@@ -16,7 +16,7 @@ from patchexplainer.model.context.account.title_parts import split_title
 from patchexplainer.model.text import vocabulary
 from patchexplainer.model.text.words import overlap, stems
 from patchexplainer.model.writers.titles.composing import is_own_version
-from patchexplainer.model.writers.titles.naming import is_version
+from patchexplainer.model.writers.titles.naming import is_version, value
 from patchexplainer.model.writers.titles.phrases import is_respelling
 
 _NEVER_LAST = frozenset(
@@ -106,10 +106,13 @@ def _only_the_version(text: str, evidence: Evidence) -> str:
     """A Helm chart's version rises with every change, and the model likes to tell just that."""
     edits = evidence.context.edits
     own, rest = ([e for e in edits if is_own_version(e) == wanted] for wanted in (True, False))
-    if not (own and rest) or any(is_version(e.new.strip("\"'^~")) for e in rest if e.old):
+    if not (own and rest):
         return ""
+    others = {value(edit.new).strip("`^~") for edit in rest if edit.old}
     is_bump = vocabulary.opening_verb(text) in vocabulary.BUMPS or text.endswith(" version")
-    return "tells only of the version" if is_bump or own[0].new.strip("\"'") in text else ""
+    is_named = (version := value(own[0].new)) in text and version not in others
+    is_the_only_one = is_bump and not any(map(is_version, others))
+    return "tells only of the version" if is_named or is_the_only_one else ""
 
 
 def _copied(text: str, evidence: Evidence) -> str:

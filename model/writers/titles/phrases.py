@@ -219,7 +219,9 @@ def _text(edits: Edits) -> Iterator[str]:
         yield f"Fix {'typo' if len(edits) == 1 else 'typos'} in {where}"
     is_one_swap = len({(edit.old, edit.new) for edit in edits}) == 1
     if is_one_swap and noun != "link" and all(stems(each) for each in (first.old, first.new)):
-        yield f'Change "{first.old}" to "{first.new}" in {where}'
+        old, new = (each.strip("`") for each in (first.old, first.new))
+        within = "a comment of " if first.kind == "comment" else ""
+        yield f'Change "{old}" to "{new}" in {within}{where}'
     if noun == "text":
         return
     nouns = noun if len(edits) == 1 else plural(noun)

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from patchexplainer.model.context.account.title_parts import TICKET, TYPED, Form
+from patchexplainer.model.claims.evidence import Evidence
+from patchexplainer.model.context.account.title_parts import TICKET, TYPED, Form, form_of
 from patchexplainer.model.context.style.scopes import (
     likely_scopes,
     scope_key,
@@ -40,6 +41,7 @@ def choose_prefix(
         if style.form != "area" or kind not in ("feat", "fix", "refactor"):
             is_scoped = scope_of(usable[0]) if usable else scoped_share(context) >= 0.5
             scope = _scope(hints, context) if is_scoped and "conventional" in style.forms else ""
+            scope = _authors_area(own, context) or scope
             return f"{as_spelled_here(kind, context)}{scope and f'({scope})'}: "
         form = "area"
     return _placed(form, hints, context, style)
@@ -69,6 +71,13 @@ def _in_house_style(prefix: str, style: HouseStyle) -> str:
     if form == "conventional" and not style.accepts(prefix) and (typed := TYPED.match(prefix)):
         prefix = typed["type"].lower() + prefix[typed.end("type") :]
     return prefix if form != "ticket" and style.accepts(prefix) else ""
+
+
+def _authors_area(own: Sequence[str], context: Context) -> str:
+    """`Gauge: add symbols` means little without its area, if the change is in such a place."""
+    places = Evidence(context).places.names
+    areas = (scope_of(prefix) for prefix in own if form_of(prefix) == "area")
+    return next((area.lower() for area in areas if area in places), "")
 
 
 def _type(text: str, hints: Sequence[str], context: Context) -> str:

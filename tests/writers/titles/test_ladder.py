@@ -204,3 +204,19 @@ def test_a_changelog_entry_with_a_link_is_no_title():
     entry = "- Download expired entries from https://example.com/cache"
     found = title(change(ADDS_EVICT | {"CHANGELOG.md": ("# Log\n", f"# Log\n{entry}\n")}))
     assert (found.text, found.source) == ("Add evict_expired function", "facts")
+
+
+def test_a_type_without_its_space_is_not_doubled():
+    context = change(commits=["feat(store):evict expired entries"], merged=CONVENTIONAL)
+    assert title(context).text == "feat(store): evict expired entries"
+
+
+def test_a_feature_with_a_line_of_docs_is_not_typed_as_docs():
+    files = ADDS_EVICT | {"README.md": ("Cache\n", "Cache\n\nIt evicts.\n")}
+    context = change(files, commits=["add eviction"], merged=CONVENTIONAL)
+    assert title(context, "docs: add eviction").text == "feat: add eviction"
+
+
+def test_the_authors_area_becomes_the_scope():
+    context = change(commits=["cache: add eviction"], merged=CONVENTIONAL)
+    assert title(context, "feat: add eviction").text == "feat(cache): add eviction"

@@ -4,8 +4,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from patchexplainer.model.backends.protocol import Candidate
 from patchexplainer.model.records import Commit
 from patchexplainer.model.writers.builtin.description.compose import describe
+from patchexplainer.model.writers.titles.ladder import Ladder
 from tests.cache_changes import REMOVES_EVICT, change
 from tests.writers.titles.test_ladder import (
     AREAS,
@@ -101,7 +103,8 @@ def test_marks_survive_in_every_house_style(merged, expected):
 
 
 def test_marks_survive_a_draft_the_facts_and_a_revert():
-    drafted = conventional(title="[DO NOT MERGE] stuff")
+    context = change(title="[DO NOT MERGE] stuff", merged=CONVENTIONAL)
+    drafted = Ladder(context).choose([Candidate("feat: add evict_expired")])
     assert (drafted.text, drafted.source) == ("[DO NOT MERGE] feat: add evict_expired", "diff")
     composed = title(change(REMOVES_EVICT, title="[1.x] fix"))
     assert (composed.text, composed.source) == ("[1.x] Remove evict_expired function", "facts")

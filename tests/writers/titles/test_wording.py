@@ -5,7 +5,7 @@ import pytest
 from tests.cache_changes import change
 from tests.writers.titles.test_ladder import CONVENTIONAL, title
 
-DRAFT = "Add evict_expired"
+DRAFT = "Add evict_expired function"
 FIRST = "Stop running out of memory overnight"
 
 
