@@ -104,7 +104,8 @@ def _in_another_file(text: str, evidence: Evidence) -> str:
 
 def _only_the_version(text: str, evidence: Evidence) -> str:
     """A Helm chart's version rises with every change, and the model likes to tell just that."""
-    edits = evidence.context.edits
+    # Its README repeats the version.
+    edits = [edit for edit in evidence.context.edits if edit.kind != "text"]
     own, rest = ([e for e in edits if is_own_version(e) == wanted] for wanted in (True, False))
     if not (own and rest):
         return ""

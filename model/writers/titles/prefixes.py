@@ -19,7 +19,7 @@ from patchexplainer.model.records import Context
 _SURE = 0.5
 _SURE_IF_BACKED = 0.25  # by a model's proposal, or by the paths
 _MOST = 0.7  # of a change
-_PROPOSED_TYPE_ODDS = 10  # how much likelier a type is when the model proposes it
+_PROPOSED_TYPE_ODDS = 5  # how much likelier a type is when the model proposes it
 _FIX_ODDS = 0.5  # `fix` also claims that there was a fault, so it needs better grounds
 
 
