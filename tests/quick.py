@@ -7,14 +7,15 @@ from pathlib import Path
 
 import pytest
 
-# Most of their tests need a model, a browser, or our own commands as processes.
+# Most of their tests need a model, a browser, our commands as processes, or many requests.
 SLOW_PATHS = [
     Path(__file__).parent / name
     for name in """
     adapters backends/test_engines.py backends/test_hardware.py
     bot/cli bot/registration bot/server/test_faults.py bot/server/test_processes.py
     bot/test_action.py bot/test_end_to_end.py bot/test_image.py bot/test_mining.py
-    bot/worker/test_adapter_choice.py bot/worker/test_side_by_side.py
+    bot/github bot/worker git/test_branches.py
+    bot/pulls/test_authors_words.py bot/pulls/test_interleaving.py bot/pulls/test_options.py
     released test_benchmarks.py training/test_data.py training/test_run.py
     writers/chat/test_real_models.py
     """.split()
