@@ -49,6 +49,10 @@ EditKind = Literal[
     "other",
 ]
 FindingKind = Literal["unsupported", "untold", "style", "template"]
+TitlePart = Literal["title", "type", "scope", "subject"]
+TitleTest = Literal[
+    "present", "one_of", "case", "ending", "pattern", "ticket", "shortest", "longest"
+]
 Action = Literal["added", "removed", "changed", "renamed", "moved"]
 Span = tuple[int, int]  # a first and a last line, counted from 1
 
@@ -160,6 +164,14 @@ class Past:
 
 
 @dataclass(frozen=True, slots=True)
+class BaseFile:
+    """A file of the base that the change need not touch."""
+
+    path: str
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
 class Snapshot:
     """A change as read from git, GitHub or a diff file, before any analysis."""
 
@@ -170,6 +182,7 @@ class Snapshot:
     attributes: str = ""  # the root .gitattributes at the base
     left_out: tuple[str, ...] = ()  # phrases that say what could not be read
     range: str = field(default="", compare=False)  # which local change this is, for the user
+    lint_settings: tuple[BaseFile, ...] = ()  # those that may state rules for titles
 
 
 @dataclass(frozen=True, slots=True)
@@ -252,6 +265,19 @@ class History:
 
 
 @dataclass(frozen=True, slots=True)
+class TitleRule:
+    """One demand that a repository states for titles, such as that the type is one of a list."""
+
+    source: str  # the file that states it
+    part: TitlePart
+    test: TitleTest
+    values: tuple[str, ...] = ()
+    patterns: tuple[str, ...] = ()  # other people's: run them only through text/patterns.py
+    limit: int = 0
+    never: bool = False  # the part has to fail the test
+
+
+@dataclass(frozen=True, slots=True)
 class Context:
     """Everything that a suggestion may draw on, with secrets redacted."""
 
@@ -262,17 +288,22 @@ class Context:
     template: str = ""
     left_out: tuple[str, ...] = ()
     edits: tuple[Edit, ...] = ()  # the main one first
+    title_rules: tuple[TitleRule, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
 class Preferences:
-    """What a repository's options ask of a suggestion."""
+    """What a repository's options ask of a suggestion, and of the author's own text."""
 
     convention: str | None = None  # the title's form, in place of the one that history shows
     instructions: str = ""  # for a chat model
     language: str = ""  # likewise; by default, that of the repository's titles
     # When a description would be shown, and so is worth a chat model's time.
     describe: Literal["always", "if_lacking", "never"] = "always"
+    longest_title: int | None = None
+    ticket_pattern: str = ""
+    required_sections: tuple[str, ...] = ()
+    disabled: tuple[str, ...] = ()  # rules and kinds of finding, by name
 
 
 @dataclass(frozen=True, slots=True)

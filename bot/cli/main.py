@@ -11,6 +11,7 @@ from patchexplainer.model.errors import PatchExplainerError
 
 COMMANDS = {
     "describe": "Suggest a title and description for a local change.",
+    "check": "Say where a title or description does not fit its change.",
     "context": "Show what the model would see, without loading it.",
     "evaluate": "Replay history and compare the suggestions with what people wrote.",
     "score": "Score a file of predictions against a file of references.",

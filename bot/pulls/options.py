@@ -2,14 +2,17 @@
 
 import re
 from difflib import get_close_matches
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, Literal, TypeVar, get_args
 
 import yaml
 from pathspec import GitIgnoreSpec
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
+from patchexplainer.model.check import RULE_NAMES
 from patchexplainer.model.context.style.titles import CONVENTIONS
 from patchexplainer.model.errors import SettingsError
+from patchexplainer.model.records import FindingKind, Preferences
+from patchexplainer.model.text.patterns import pattern_fault
 from patchexplainer.model.text.safe import one_line
 
 PATH = ".github/patchexplainer.yml"
@@ -52,6 +55,20 @@ def _convention(name: str) -> str:
     return name
 
 
+def _ticket_pattern(pattern: str) -> str:
+    if fault := pattern_fault(pattern):
+        raise ValueError(fault)
+    return pattern
+
+
+def _rule(name: str) -> str:
+    known = (*RULE_NAMES, *get_args(FindingKind))
+    if name not in known:
+        [near] = get_close_matches(name[:60], known, n=1, cutoff=0)
+        raise ValueError(f"holds `{name[:60]}`, which is not a rule (the nearest is `{near}`)")
+    return name
+
+
 _Item = TypeVar("_Item")
 _List = Annotated[list[_Item], BeforeValidator(_listed)]
 _AnyCase = Annotated[_Item, BeforeValidator(_lower)]
@@ -71,6 +88,12 @@ class Ignore(_Section):
     paths: _List[Annotated[str, AfterValidator(_path_pattern)]] = []
 
 
+class Check(_Section):
+    volunteer: _List[_AnyCase[FindingKind]] = ["unsupported", "untold"]
+    disable: _List[_AnyCase[Annotated[str, AfterValidator(_rule)]]] = []
+    run: bool = False
+
+
 class Options(_Section):
     version: Literal["1"] = "1"
     when: _AnyCase[Literal["useful", "always", "asked"]] = "useful"
@@ -80,7 +103,24 @@ class Options(_Section):
     convention: _AnyCase[Annotated[str, AfterValidator(_convention)]] | None = None
     language: Annotated[str, Field(max_length=60), AfterValidator(one_line)] = ""
     instructions: str = Field(default="", max_length=4_000)
+    max_title_length: Annotated[int, Field(ge=20, le=256)] | None = None
+    ticket_pattern: Annotated[str, AfterValidator(_ticket_pattern)] = ""
+    required_sections: _List[Annotated[str, Field(max_length=100)]] = []
+    check: Check = Check()
+    include_authors: _List[Annotated[str, AfterValidator(_login)]] = []
     ignore: Ignore = Ignore()
+
+    @property
+    def preferences(self) -> Preferences:
+        return Preferences(
+            self.convention,
+            self.instructions,
+            self.language,
+            longest_title=self.max_title_length,
+            ticket_pattern=self.ticket_pattern,
+            required_sections=tuple(self.required_sections),
+            disabled=tuple(self.check.disable),
+        )
 
 
 class OptionsError(SettingsError):
@@ -212,10 +252,13 @@ def _is_null(node: yaml.Node) -> bool:
 
 def _unknown(prefix: str, written: str) -> str:
     # A key may also be right but in the wrong place, as `paths` is outside `ignore`.
-    known = [*Options.model_fields, *(f"ignore.{name}" for name in Ignore.model_fields)]
+    sections = {"check": Check, "ignore": Ignore}
+    inner = (f"{key}.{name}" for key, section in sections.items() for name in section.model_fields)
+    known = [*Options.model_fields, *inner]
     keys = {spelling: key for key in known for spelling in (key, key.rpartition(".")[2])}
     near = get_close_matches(written[:60].lower(), keys, n=1, cutoff=_LIKENESS)
     mistake = f"`{prefix}{written[:60]}` is not an option"
     if near and keys[near[0]] == prefix + written.lower():
-        return f"{mistake} as written (indent `{written.rpartition('.')[2]}` under `ignore:`)"
+        section, _, name = written.rpartition(".")
+        return f"{mistake} as written (indent `{name}` under `{section.lower()}:`)"
     return f"{mistake} (the nearest is `{keys[near[0]]}`)" if near else mistake

@@ -111,7 +111,7 @@ def only_ignored_paths(files: Sequence[FileChange], options: Options) -> bool:
 
 def preferences(pull: Pull, options: Options, state: State) -> Preferences:
     """A description is asked for only where `offer` could come to show it."""
-    chosen = Preferences(options.convention, options.instructions, options.language)
+    chosen = options.preferences
     if not options.description:
         return replace(chosen, describe="never")
     wanted = state.insist or options.when == "always" or "description" in applied_parts(pull, state)

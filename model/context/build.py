@@ -21,6 +21,7 @@ from patchexplainer.model.context.needs import history_paths
 from patchexplainer.model.context.secrets import redact, redaction
 from patchexplainer.model.context.secrets.echoes import hidden_values, without_values
 from patchexplainer.model.context.style.history import choose_history
+from patchexplainer.model.context.style.stated.files import title_rules
 from patchexplainer.model.context.syntax.analysis import Analysed, analyse
 from patchexplainer.model.context.syntax.budget import Budget, OutOfTime
 from patchexplainer.model.context.syntax.languages import language_of
@@ -62,6 +63,7 @@ def build_context(snapshot: Snapshot) -> Context:
         history=redaction.clean_history(history),
         template=redact(snapshot.template),
         left_out=redaction.clean_all(tuple(left_out)),
+        title_rules=title_rules(snapshot.lint_settings),
     )
     read = [file for file in files if file not in too_long]
     edits = read_edits(read, matched, dependencies, budget)

@@ -1,9 +1,11 @@
-"""The files of the base that bear on every change: the template and the attributes."""
+"""The files of the base that bear on every change: the template, attributes and lint settings."""
 
 import re
 
+from patchexplainer.model.context.style.stated import files as stated
 from patchexplainer.model.context.syntax.budget import MAX_FILE_BYTES
 from patchexplainer.model.git.repository import Repository, TreeEntry
+from patchexplainer.model.records import BaseFile
 
 _TEMPLATE = re.compile(r"pull_request_template(?:\.md|\.txt)?", re.IGNORECASE)
 
@@ -19,6 +21,18 @@ def read_base_files(repository: Repository, commit: str | None) -> tuple[str, st
         if not template and (not place or place in named):
             template = _template_in(repository, repository.tree(named[place].id) if place else root)
     return _text(repository, template), _text(repository, named.get(".gitattributes"))
+
+
+def read_lint_settings(repository: Repository, commit: str | None) -> tuple[BaseFile, ...]:
+    if commit is None:
+        return ()
+    found = []
+    for folder in ("", ".github/", f"{stated.WORKFLOWS}/"):
+        for entry in repository.tree(f"{commit}:{folder}"):
+            path = folder + entry.name
+            if entry.is_file and (path in stated.PATHS or stated.WORKFLOWS in folder):
+                found.append(BaseFile(path, _text(repository, entry)))
+    return stated.stating_rules(found)
 
 
 def _template_in(repository: Repository, entries: list[TreeEntry]) -> TreeEntry | None:

@@ -8,7 +8,7 @@ from patchexplainer.model.context.diff.parse import MAX_DIFF_BYTES, decode_text,
 from patchexplainer.model.context.needs import content_paths, history_paths
 from patchexplainer.model.context.syntax.budget import MAX_FILE_BYTES
 from patchexplainer.model.errors import InputError
-from patchexplainer.model.git.base_files import read_base_files
+from patchexplainer.model.git.base_files import read_base_files, read_lint_settings
 from patchexplainer.model.git.branches import current_user, default_branch, nearest_base
 from patchexplainer.model.git.log import MAX_COMMITS, Person, author_of, log
 from patchexplainer.model.git.repository import Repository
@@ -42,7 +42,8 @@ def read_saved(
     filled = {file.path: _fill(repository, base, file) for file in content_paths(files, attributes)}
     files = tuple(filled.get(file.path, file) for file in files)
     past = repository.timeline.past(base, author, history_paths(files, attributes))
-    return Snapshot(files, snapshot.words, past, template, attributes)
+    lint = read_lint_settings(repository, base)
+    return Snapshot(files, snapshot.words, past, template, attributes, lint_settings=lint)
 
 
 def _origins(repository: Repository, text: str) -> tuple[list[str], Person]:

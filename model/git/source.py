@@ -6,7 +6,7 @@ from dataclasses import replace
 from patchexplainer.model.context.needs import history_paths
 from patchexplainer.model.context.style.history import read_landing
 from patchexplainer.model.errors import InputError
-from patchexplainer.model.git.base_files import read_base_files
+from patchexplainer.model.git.base_files import read_base_files, read_lint_settings
 from patchexplainer.model.git.branches import (
     bases_of,
     before_landing,
@@ -76,7 +76,8 @@ def read_span(
     past = repository.timeline.past(
         base if files else None, author, history_paths(files, attributes)
     )
-    return Snapshot(files, words, past, template, attributes, left_out)
+    lint = read_lint_settings(repository, base)
+    return Snapshot(files, words, past, template, attributes, left_out, lint_settings=lint)
 
 
 def read_logged(repository: Repository, commit: Logged, author: Person, words: Words) -> Snapshot:

@@ -29,6 +29,8 @@ _BOLD_LEVEL = 7  # a bold line ranks below every real heading
 _BOLD_LINE = re.compile(r"(\*\*|__)[^*_]+\1:?\s*(?:<!--.*)?")
 _CHECKBOX = re.compile(r"\s*(?:[-*+]|\d+[.)])\s+\[[ xX]?\]")
 
+_TICKED = re.compile(r"\s*(?:[-*+]|\d+[.)])\s+\[[xX]\]")
+
 
 @dataclass(frozen=True, slots=True)
 class _Section:
@@ -64,6 +66,23 @@ def _asks_for_prose(section: _Section, following: _Section | None, lines: list[s
     guidance = "".join(takewhile(lambda line: not _CHECKBOX.match(line), split_lines(content)))
     is_summary = re.search(_SUITABLE[0], section.name) and not _UNSUITABLE.search(section.name)
     return bool(is_summary or _ASKS_FOR_PROSE.search(guidance))
+
+
+def is_filled_in(heading: str, body: str, template: str) -> bool | None:
+    """Whether the author wrote or ticked anything under a heading; None if the body lacks it."""
+    lines, name = split_lines(body), _plain(heading.replace("_", " "))
+    sections = _sections(lines)
+    starting = [section for section in sections if f"{section.name} ".startswith(f"{name} ")]
+    if not (named := [section for section in starting if section.name == name] or starting):
+        return None
+    section = named[0]
+    later = (
+        each.top for each in sections if each.top > section.top and each.level <= section.level
+    )
+    text = without_comments("".join(lines[section.start : next(later, len(lines))]))
+    ticked = {line.strip() for line in text.splitlines() if _TICKED.match(line)}
+    is_ticked = bool(ticked - set(map(str.strip, template.splitlines())))
+    return is_ticked or any(map(str.isalnum, own_words(text, template)))
 
 
 def html_blocks(lines: list[str]) -> list[int]:

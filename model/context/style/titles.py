@@ -18,6 +18,13 @@ from patchexplainer.model.context.account.title_parts import (
 from patchexplainer.model.records import History
 
 CONVENTIONS: tuple[Form, ...] = get_args(Form)
+FORM_EXAMPLES = {
+    "conventional": "type(scope): text",
+    "area": "area: text",
+    "bracket": "[Area] text",
+    "ticket": "TICKET-1: text",
+    "none": "text",
+}
 
 _FEWEST = 3  # titles, before anything counts as a convention
 _TOLERATED = 0.15  # a form or habit with this share of the titles is not worth correcting

@@ -1,0 +1,100 @@
+"""`patchexplainer check`."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import asdict, replace
+from typing import BinaryIO
+
+import click
+from click.core import ParameterSource
+
+from patchexplainer.bot.cli.change_options import change_options
+from patchexplainer.bot.cli.model_options import model_options
+from patchexplainer.bot.cli.terminal import say
+from patchexplainer.model.choice import ModelChoice
+from patchexplainer.model.records import Context, Finding, Lines, Preferences, Snapshot
+from patchexplainer.model.text.printable import printable_line
+
+_MAX_BODY_BYTES = 1_000_000
+
+
+@click.command()
+@change_options
+@click.option("--body-file", type=click.File("rb"), help="Your description, or - for stdin.")
+@model_options
+def command(
+    snapshots: Iterator[Snapshot], as_json: bool, body_file: BinaryIO | None, choice: ModelChoice
+) -> None:
+    """Check a title and description against CHANGE: a commit, a branch or BASE..HEAD.
+
+    With neither given, check the change's own commit message. Exits with 1 if anything is found.
+    """
+    from patchexplainer.model.check import check, check_message, with_message
+    from patchexplainer.model.context.build import build_context
+
+    preferences, body, count = Preferences(), _read_body(body_file), 0
+    has_text = body is not None or _is_given("title") or _is_given("body")
+    for snapshot in snapshots:
+        if body is not None:
+            snapshot = replace(snapshot, words=replace(snapshot.words, body=body))
+        context = build_context(snapshot)
+        if not has_text:
+            context = with_message(context)
+        findings = (check if has_text else check_message)(context, preferences)
+        count += len(findings)
+        if as_json:
+            say(_json(findings, context, snapshot.range))
+        else:
+            _show(findings, context, snapshot.range, is_message=not has_text)
+    click.get_current_context().exit(1 if count else 0)
+
+
+def _is_given(option: str) -> bool:
+    return click.get_current_context().get_parameter_source(option) != ParameterSource.DEFAULT
+
+
+def _read_body(file: BinaryIO | None) -> str | None:
+    from patchexplainer.model.context.diff.parse import decode_text
+
+    if file is None:
+        return None
+    if _is_given("body"):
+        raise click.UsageError("give only one of --body and --body-file")
+    if file.name == "<stdin>" and click.get_current_context().params["diff"] == "-":
+        raise click.UsageError("only one of --diff and --body-file can be standard input")
+    if len(data := file.read(_MAX_BODY_BYTES + 1)) > _MAX_BODY_BYTES:
+        raise click.UsageError(f"{file.name} is too long for a description")
+    return decode_text(data)
+
+
+def _json(findings: list[Finding], context: Context, read: str) -> str:
+    found = list(map(asdict, findings))
+    return json.dumps({"findings": found, "range": read, "left_out": context.left_out})
+
+
+def _show(findings: list[Finding], context: Context, read: str, *, is_message: bool) -> None:
+    for finding in findings:
+        say(f"{finding.kind} ({finding.rule})", bold=True)
+        details = (
+            (">", finding.quote),
+            ("", finding.reason),
+            ("Overtaken by:", finding.overtaken_by),
+            ("At:", ", ".join(map(_place, finding.lines))),
+            ("Write instead:" if finding.quote else "Add:", finding.correction),
+        )
+        for label, text in details:
+            if text:
+                say("  " + printable_line(" ".join(f"{label} {text}".split())))
+        say()
+    count = len(findings)
+    say(f"{count or 'No'} finding{'s' * (count != 1)}.")
+    checked = f"the commit message “{context.words.title}”" if is_message else "your text"
+    notes = [f"Checked {checked} against {read}."]
+    if context.left_out:
+        notes.append(f"Left out: {'; '.join(context.left_out)}.")
+    say("\n".join(map(printable_line, notes)), dim=True, err=True)
+
+
+def _place(lines: Lines) -> str:
+    last = f"-{lines.last}" if lines.last > lines.first else ""
+    return f"{lines.path}:{lines.first}{last}" + " (old)" * lines.old

@@ -1,0 +1,53 @@
+"""From a Context to the findings on its author's title and body. It needs no model."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from patchexplainer.model.claims import findings as claims
+from patchexplainer.model.context.account.subjects import own_commits
+from patchexplainer.model.context.style.stated import rules as titles
+from patchexplainer.model.errors import InputError
+from patchexplainer.model.lint.sections import REQUIRED_SECTION, template_findings
+from patchexplainer.model.lint.titles import style_findings
+from patchexplainer.model.records import Context, Finding, Preferences
+
+RULE_NAMES = (*claims.RULE_NAMES, *titles.RULE_NAMES, REQUIRED_SECTION)
+
+
+def check(context: Context, preferences: Preferences) -> list[Finding]:
+    """By every rule that the options leave on."""
+    convention = None if titles.FORM in preferences.disabled else preferences.convention
+    found = (
+        *claims.find(context),
+        *style_findings(titles.with_options(context, preferences), convention),
+        *template_findings(context, preferences.required_sections),
+    )
+    return enabled(found, preferences)
+
+
+def enabled(findings: Iterable[Finding], preferences: Preferences) -> list[Finding]:
+    off = set(preferences.disabled)
+    return [finding for finding in findings if off.isdisjoint((finding.kind, finding.rule))]
+
+
+def with_message(context: Context) -> Context:
+    """With the first commit's message as the title and body.
+
+    A later one may rightly speak of the commits before it, which the final diff does not show.
+    """
+    commits = own_commits(context) or [c for c in context.words.commits if not c.merge]
+    if not commits:
+        raise InputError("this change has no commit message to check; give --title or --body")
+    first = commits[0]
+    return replace(context, words=replace(context.words, title=first.subject, body=first.body))
+
+
+def check_message(context: Context, preferences: Preferences) -> list[Finding]:
+    """For a context from `with_message`. Any commit may tell of a break, and none has sections."""
+    found = check(context, replace(preferences, required_sections=()))
+    commits = context.words.commits
+    if len(commits) == 1 or all(finding.kind != "untold" for finding in found):
+        return found
+    told = "\n\n".join(f"{commit.subject}\n\n{commit.body}" for commit in commits)
+    still = claims.find(replace(context, words=replace(context.words, body=told)))
+    return [finding for finding in found if finding.kind != "untold" or finding in still]
