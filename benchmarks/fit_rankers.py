@@ -14,7 +14,7 @@ from patchexplainer.model.context.ranker import WEIGHTS
 from patchexplainer.model.data.dataset import read_examples
 from patchexplainer.model.training.rankers.fitting import Choice, fit, hits, save
 
-RANKERS = ("edits", "subjects", "scopes")
+RANKERS = ("edits", "subjects", "scopes", "types")
 FOLDS = 3
 
 

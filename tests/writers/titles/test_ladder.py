@@ -181,6 +181,11 @@ def test_a_changelog_entry_comes_before_the_facts():
     "commits",
     [
         ["Evict in the format of expired entries", "simplify the code"],
+        ["Evict in the format of expired entries\\n\\nMore words", "go mod tidy"],
+        ["Evict in the format of `stale` entries", "Evict in the format of expired entries"],
+        ["ref(router): Evict expired routes", "Evict in the format of expired entries"],
+        ["Remove the cache pruning", "Evict in the format of expired entries"],
+        ["Throttle websocket handshakes", "Evict in the format of expired entries"],
         ["Evict in the format of expired entries (#9)", "Add tests for eviction (#9)"],
     ],
 )
