@@ -7,7 +7,11 @@ import re
 from dataclasses import dataclass
 
 from patchexplainer.model.claims.evidence import Evidence
-from patchexplainer.model.claims.reading import masked, share_found
+from patchexplainer.model.claims.numbers import value_of
+from patchexplainer.model.claims.reading import head, masked, share_found
+from patchexplainer.model.claims.values import settings
+from patchexplainer.model.text.phrases import Phrases
+from patchexplainer.model.text.words import stems
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,12 +104,21 @@ _EFFECT = re.compile(
     r"(?:^|\b(?:this|it|and|also|which|change) |, )"
     r"(?:fix(?:es|ing)|resolv(?:es|ing)|eliminat(?:es|ing)|cures|shrinks|shortens|saves|cuts"
     r"|puts an end|prevents|stops)\b"
-    r"|(?P<after>(?<=\w )(?:shorter|smaller|sooner|lighter|cheaper|easier|simpler|quieter|fewer"
-    r"|improves|a fraction of|(?:is|are) (?:now )?(?:fixed|resolved)|stop \w+ing"
+    r"|^(?:This|These|The (?:change|update|upgrade|switch|rewrite|migration|fix)s?)(?: changes?)?"
+    r"(?: also)? (?:fix|resolve|avoid|prevent|reduce|lower|shorten|cut|save|free|speed)(?:e?s)?\b"
+    r"|(?P<after>(?<=\w )(?<! a )(?:shorter|smaller|sooner|lighter|cheaper|easier|simpler"
+    r"|quieter|fewer|improves|a fraction of|(?:is|are) (?:now )?(?:fixed|resolved)|stop \w+ing"
     r"|no longer (?:leak|crash|hang|freeze|time out))\b"
     r"|解消|直ります|なくなり|改善|向上|軽減|小さくな|短縮|提升|提高|解决了|개선|향상|해결)",
     re.IGNORECASE,
 )
+# To fix one of these is the edit itself, and no effect beyond it.
+_EDITORIAL = Phrases(
+    "typo*/spelling/grammar/wording/indentation/formatting/whitespace/punctuation/link/links"
+)
+# One word that carries a claim of a cure, however many of its other words the change has.
+_SYMPTOMS = frozenset(stems("stuck hang freeze leak crash failure intermittent timeout outage"))
+_MEASURED = re.compile(r"\b(?:halves|in half|twice as|(?:\d+x|times) (?:faster|less|smaller))\b")
 _DENIAL = re.compile(r"\b(?:no|not) (?:any |more )?(?!longer)\w+")
 _GUESS = re.compile(
     r"\b(?:likely|probably|presumably|possibly|perhaps|apparently|(?:seems?|appears?) to)\b", re.I
@@ -121,6 +134,8 @@ def unstated_benefit(sentence: str, evidence: Evidence) -> str:
             return f"promises {name}, of which the author says nothing"
     if (effect := _EFFECT.search(plain)) and not _is_borne_out(sentence, effect, evidence):
         return "promises an effect of which the author says nothing"
+    if (gain := _MEASURED.search(plain)) and not _is_measured(gain[0], evidence):
+        return "promises a gain that the author did not measure"
     if (guess := _GUESS.search(plain)) and guess[0].lower() not in evidence.statements.lower():
         return "is a guess"
     return ""
@@ -130,7 +145,27 @@ def _is_borne_out(sentence: str, effect: re.Match[str], evidence: Evidence) -> b
     """Whether most of what the claim speaks of is in the change or in its author's words."""
     start = max(sentence.rfind(mark, 0, effect.start()) for mark in ",;、，") + 1
     claim = sentence[start:] if effect.lastgroup == "after" else sentence[effect.end() :]
+    if _EDITORIAL.is_in(head(claim.strip())):
+        return True
+    stated = (evidence.words, evidence.added, evidence.removed)
+    symptoms = _SYMPTOMS.intersection(stems(masked(claim)))
+    if symptoms and not any(bag.stems[each] for bag in stated for each in _SYMPTOMS):
+        return False
     return share_found(claim, evidence.spelling) > 0.7
+
+
+def _is_measured(gain: str, evidence: Evidence) -> bool:
+    """The author gives some figure, or the change itself halves a value."""
+    words = evidence.words.text.lower()
+    return (
+        gain in words
+        or bool(re.search(r"\d ?(?:%|x\b|m?s\b)|half", words))
+        or any(
+            value_of(each.old) == 2 * (value_of(each.new) or 0)
+            for each in settings(evidence)
+            if each.new[0].isdigit()
+        )
+    )
 
 
 def wrong_breakage(sentence: str, evidence: Evidence) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from patchexplainer.model.claims.benefits import unstated_benefit, wrong_breakage
+from patchexplainer.model.claims.bound import wrong_bound_value
 from patchexplainer.model.claims.direction import wrong_direction
 from patchexplainer.model.claims.evidence import Evidence
 from patchexplainer.model.claims.names import unknown_name
@@ -28,6 +29,7 @@ RULES: tuple[Callable[[str, Evidence], str], ...] = (
     wrong_swap,
     wrong_value,
     misquoted_value,
+    wrong_bound_value,
     wrong_state,
     absent_side_work,
     unstated_benefit,

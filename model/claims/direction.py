@@ -2,9 +2,11 @@
 
 import re
 
+from patchexplainer.model.claims.edits import parts, squashed
 from patchexplainer.model.claims.evidence import Bag, Evidence, identifiers, without_comment
 from patchexplainer.model.claims.names import FILE, code_spans
-from patchexplainer.model.claims.reading import CODE_SPAN, Action, actions, topics
+from patchexplainer.model.claims.reading import CODE_SPAN, Action, actions, share_found, topics
+from patchexplainer.model.records import Edit
 
 # "the `purge` method" is the name itself. "a `purge` test" is only something about it.
 _ITSELF = re.compile(
@@ -34,7 +36,7 @@ def wrong_direction(sentence: str, evidence: Evidence) -> str:
 
 def count(span: str, bag: Bag) -> int:
     """How often some code occurs. `Cache.clear()` is known by its last name."""
-    if whole := _occurrences(span, bag.text):
+    if whole := occurrences(span, bag.text):
         return whole
     if re.fullmatch(r"[\w.]+(?:[-/][\w.]+)+", span) or FILE.fullmatch(span):
         return 0
@@ -43,9 +45,26 @@ def count(span: str, bag: Bag) -> int:
     return min((bag.names[name] for name in names), default=0)
 
 
-def _occurrences(span: str, text: str) -> int:
+def occurrences(span: str, text: str) -> int:
     edge = r"[\w-]" if "-" in span.lstrip("-") else r"\w"
     return len(re.findall(rf"(?<!{edge}){re.escape(span)}(?!{edge})", text))
+
+
+def own_name(action: Action) -> str:
+    """The name of what is added or removed, if the action is on that very thing."""
+    spans = code_spans(action.thing)
+    return spans[0] if spans and _ITSELF.fullmatch(_without(spans, action.thing)) else ""
+
+
+def opposite_edit(action: Action, evidence: Evidence) -> Edit | None:
+    """An edit that removes what the action adds, or the other way round, where nothing does so."""
+    adds = action.verb == "add"
+    own, opposite = (evidence.added, "removed") if adds else (evidence.removed, "added")
+    for name in code_spans(action.thing)[:1]:
+        edits = evidence.edits.named(name)
+        if edits and all(edit.action == opposite for edit in edits):
+            return None if parts(name.partition("(")[0])[-1] in squashed(own.text) else edits[0]
+    return None
 
 
 def _moves_that_way(action: Action, evidence: Evidence) -> bool:
@@ -54,11 +73,13 @@ def _moves_that_way(action: Action, evidence: Evidence) -> bool:
     if any(file.content != "text" for file in evidence.context.files):
         return True  # the lines that would show it are not in sight
     spans = code_spans(action.thing)
-    if spans and _ITSELF.fullmatch(_without(spans, action.thing)):
-        return _name_moves(spans[0], action, own, other, evidence)
-    if spans and count(spans[0], other) and not count(spans[0], own):
+    if opposite_edit(action, evidence):
+        return False
+    if name := own_name(action):
+        return _name_moves(name, action, own, other, evidence)
+    if spans and _is_only_in(spans[0], other, own):
         # Whatever kind of thing it is said to be, the name is only on the other side.
-        is_old = count(spans[0], evidence.near) or count(spans[0], evidence.places)
+        is_old = not _is_only_in(spans[0], other, evidence.near) or count(spans[0], evidence.places)
         opposite = _CONFIRMING["remove" if adds else "add"]
         return bool(is_old) and opposite.isdisjoint(_fact_kinds(spans[0], evidence))
     if not (own.text.strip() or re.search(r"\bsupport\b", action.thing)):
@@ -72,13 +93,23 @@ def _moves_that_way(action: Action, evidence: Evidence) -> bool:
     return True
 
 
+def _is_only_in(span: str, bag: Bag, rest: Bag) -> bool:
+    """A phrase that one side spells out is not found in the scattered words of another."""
+    if " " in span and occurrences(span, bag.text):
+        return not occurrences(span, rest.text)
+    return bool(count(span, bag)) and not count(span, rest)
+
+
 def _name_moves(span: str, action: Action, own: Bag, other: Bag, evidence: Evidence) -> bool:
     kinds = _fact_kinds(span, evidence)
     if kinds & _CONFIRMING[action.verb]:
         return True
     here, there = count(span, own), count(span, other)
     if not here:
-        return not any(count(span, bag) for bag in (other, evidence.near, evidence.places))
+        if any(count(span, bag) for bag in (other, evidence.near, evidence.places)):
+            return False
+        # Code may spell it in another way, but a message may tell of what a later commit took back.
+        return not count(span, evidence.words) or bool(share_found(span, squashed(own.text)) > 0.7)
     # "Adds `x` to the list" may be true of a name that was elsewhere before.
     stands_alone = not re.match(r" (?:to|from|in|on|as|for)\b", action.clause[len(action.thing) :])
     if (stands_alone or _DEFINITION.search(action.thing)) and kinds - {"dependency"}:
@@ -90,7 +121,7 @@ def _name_moves(span: str, action: Action, own: Bag, other: Bag, evidence: Evide
 
 
 def _uses(name: str, lines: tuple[str, ...]) -> int:
-    return sum(_occurrences(name, without_comment(line)) for line in lines if name in line)
+    return sum(occurrences(name, without_comment(line)) for line in lines if name in line)
 
 
 def _fact_kinds(span: str, evidence: Evidence) -> set[str]:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
+from patchexplainer.model.claims.edits import EditIndex, squashed
 from patchexplainer.model.records import Context, FileContext
 from patchexplainer.model.text.words import stems
 
@@ -33,7 +34,9 @@ class Bag:
         for name, count in names.items():
             for each in stems(name):
                 found[each] += count
-        numbers = {*_NUMBER.findall(text), *_NUMBER.findall(_DIGIT_GROUP.sub("", text))}
+        # `10_000` is a number, and `rule_5_3` is how a name spells 5.3.
+        spellings = (text, _DIGIT_GROUP.sub("", text), text.replace("_", "."))
+        numbers = {number for spelling in spellings for number in _NUMBER.findall(spelling)}
         return cls(text, names, found, frozenset(numbers))
 
     def has_number(self, number: str) -> bool:
@@ -72,6 +75,10 @@ class Evidence:
         files = self.context.files
         paths = [f.old_path or f.path for f in files if f.status in ("deleted", "renamed")]
         return Bag.of([*self._lines("-"), *paths])
+
+    @cached_property
+    def edits(self) -> EditIndex:
+        return EditIndex(self.context.edits)
 
     @cached_property
     def places(self) -> Bag:
@@ -151,11 +158,6 @@ def identifiers(text: str) -> list[str]:
 
 def without_comment(line: str) -> str:
     return _COMMENT.split(line, maxsplit=1)[0]
-
-
-def squashed(text: str) -> str:
-    """One spelling for `max_age`, `maxAge`, `max-age` and Markdown's `max\\_age`."""
-    return text.lower().replace("_", "").replace("-", "").replace("\\", "")
 
 
 def place_of(file: FileContext) -> str:

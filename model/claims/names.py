@@ -2,7 +2,8 @@
 
 import re
 
-from patchexplainer.model.claims.evidence import Evidence, identifiers, squashed
+from patchexplainer.model.claims.edits import squashed
+from patchexplainer.model.claims.evidence import Evidence, identifiers
 from patchexplainer.model.claims.reading import CODE_SPAN, is_english, masked
 from patchexplainer.model.text.words import stem, stems
 
@@ -16,6 +17,7 @@ FILE = re.compile(
 )
 _HYPHENATED = re.compile(r"[A-Za-z0-9]+(?:-[A-Za-z0-9]+)+")
 _PLACEHOLDER = re.compile(r"<[\w -]+>|\{\w+\}|\bv[\dX]+\b")
+_DATE_FORMAT = re.compile(r"YYYY\W?MM|HH:MM")
 # The runtime threw it, so the old code does not spell it.
 _EARLIER_FAILURE = re.compile(r"(?:instead of|rather than) (?:\w+ ){0,2}`?\w+(?:Error|Exception)`?")
 _PROPER_NOUN = re.compile(r"(?<=[a-z,] )[A-Z][a-z]{2,}[A-Za-z]*\b")
@@ -47,6 +49,8 @@ def code_spans(text: str) -> list[str]:
 def _is_known(span: str, evidence: Evidence) -> bool:
     if span.lower() in _COMMON_NAMES or any(span in bag.text for bag in evidence.bags):
         return True
+    if _DATE_FORMAT.search(span):
+        return True  # code spells it as `%Y%m%d`
     # Names are put together from parts in the code, but a file, flag or package is spelt out whole.
     if span.startswith("--") and " " not in span:
         return squashed(span.partition("=")[0]) in evidence.spelling
@@ -63,6 +67,8 @@ def _is_known(span: str, evidence: Evidence) -> bool:
 def _is_known_part(part: str, evidence: Evidence) -> bool:
     if evidence.has_name(part) or part[0].isdigit() or part.lower() in _COMMON_NAMES:
         return True
+    if part[0].isupper() and part.endswith("s") and len(stems(part)) > 1:
+        return squashed(part[:-1]) in evidence.spelling  # several of a type, as in `ConfigMaps`
     # `_test` and `DB_` stand for the names that end or start so.
     edge = ("" if part[0] == "_" else "(?<![a-z])", "" if part[-1] == "_" else "s?(?![a-z])")
     words = "[_-]?".join(map(re.escape, re.findall(r"[^_]+", part)))

@@ -43,7 +43,7 @@ _PASSIVE = re.compile(
 _CONDITIONAL = re.compile(
     r"\b(?:when|if|once|after|before|unless|until|on|previously|not|no)\b", re.I
 )
-_MEASURE = re.compile(r"the (?:\w+ )?(?:number|value|amount|size) of")
+_MEASURE = re.compile(r"(?:the|an?) (?:\w+ )?(?:(?:number|value|amount|size) of|dependency on)")
 _THING_END = re.compile(
     r" (?:to|in|into|from|for|on|when|if|of|with|by|as|at|after|before|that|which|so|where|under"
     r"|across|between|around|inside|within|via|using|instead|because|since|and|but)\b"

@@ -6,7 +6,8 @@ author's own messages, and to changed code.
 
 import re
 
-from patchexplainer.model.claims.evidence import Evidence, squashed
+from patchexplainer.model.claims.edits import squashed
+from patchexplainer.model.claims.evidence import Evidence
 from patchexplainer.model.claims.reading import masked
 from patchexplainer.model.context.account.marks import TICKET
 from patchexplainer.model.context.secrets import redact
@@ -17,6 +18,7 @@ _ISSUE = r"(?:(?<!&)#|\bGH-|/issues/|/pull/|\b(?:issue|PR|pull request) )(\d+)\b
 _CLOSES = re.compile(rf"{CLOSING_KEYWORD}:? \S*?{_ISSUE}", re.IGNORECASE | re.ASCII)
 _REFERENCE = re.compile(_ISSUE, re.IGNORECASE | re.ASCII)
 _TRACKED = re.compile(rf"\bCVE-\d{{4}}-\d+|\bGHSA(?:-\w{{4}}){{3}}|{TICKET.pattern}")
+_ADVISORY = re.compile(r"\bGHSA(?:-[2-9cfghjmpqrvwx]{4}){3}(?![\w-])")  # random, but public
 _LINK = re.compile(r"(?:\b[a-z]{2,10}://|\bwww\.)[^\s`<>\"')\]]*[\w/]", re.IGNORECASE | re.ASCII)
 _MENTION = re.compile(r"(?<![\w@/])@[A-Za-z][\w-]*", re.ASCII)
 _COMMAND = re.compile(r"(?:^|\s)/explain\b|<!--")
@@ -46,6 +48,7 @@ def foreign_reference(sentence: str, evidence: Evidence) -> str:
 
 
 def secret(sentence: str, evidence: Evidence) -> str:
+    sentence = _ADVISORY.sub("GHSA", sentence)
     hidden = redact(sentence) != sentence or has_hidden_value(sentence)
     hidden = hidden or repeats_possible_key(sentence, evidence.context)
     return "holds what may be a secret" if hidden else ""

@@ -2,7 +2,8 @@
 
 import re
 
-from patchexplainer.model.claims.evidence import Evidence, place_of, squashed
+from patchexplainer.model.claims.edits import squashed
+from patchexplainer.model.claims.evidence import Evidence, place_of
 from patchexplainer.model.claims.reading import is_english, masked, share_found
 from patchexplainer.model.records import FileContext
 
@@ -15,7 +16,8 @@ _RAN = re.compile(
     r" (?:successfully|fine|cleanly|on (?:an?|real|my)\b)"
     r"|\b(?:was|were|been) (?:\w+ly |\w+-)?(?:tested|verified|benchmarked|checked with)\b"
     r"|\b(?:manually|locally|thoroughly|fully) (?:tested|verified)\b|\btested (?:manual|local)ly\b"
-    r"|\b(?:tests?|suite) (?:were|was|have been|has been) (?:run|executed)\b|\bwas run locally"
+    r"|\b(?:tests?|suite) (?:were|was|have been|has been) (?:run|executed)\b"
+    r"|\bwas run (?:locally|.* to (?:confirm|verify|check))"
     r"|\b(?:foram|fueron|ont été) (?:test|execut|ejecut|exécut|prob)|\b(?:validate|lint) passes"
     r"|测试(?:均|已|全部|都)*通过|已(?:在\w{1,14})?(?:测试|验证)|テスト済|動作確認(?:済|しました)"
     r"|테스트\w* (?:통과|완료)|\bgetestet\b|\btests (?:bestehen|laufen)"
@@ -50,6 +52,7 @@ _COVERED = re.compile(
     r" (?:for|that|which|cover\w*|check\w*|verif\w+|ensur\w+|assert\w*) (.+)",
     re.IGNORECASE,
 )
+_SORT = re.compile(r"\b(fuzz|snapshot|stress|bench)\w* tests?\b", re.IGNORECASE)  # these say so
 _PURPOSE = re.compile(r"\b(?:so|because|since|which)\b")
 _DENIED = re.compile(
     r"\b(?:no|not|without|keine?|sin|sem|aucun|без)\b|未|没有|无|ない|なし|없", re.I
@@ -84,13 +87,25 @@ def _absent_tests(sentence: str, evidence: Evidence) -> str:
         for file in evidence.context.files
         if file.role == "test" or _TEST_CODE.search(f"{file.path}\n{_added(file)}")
     ]
-    if not any(file.added or not file.hunks for file in files):
+    if not any(_gains_tests(file, evidence) for file in files):
         return "says that it adds tests, which it does not"
     subject = _COVERED.search(sentence)
     known = " ".join(f"{place_of(file)} {_added(file)}" for file in files)
+    if (sort := _SORT.search(sentence)) and sort[1].lower() not in known.lower():
+        return f"tells of a {sort[1]} test, which the change does not have"
     if subject and is_english(sentence) and share_found(subject[1], squashed(known)) < 0.5:
         return "tells of tests that the change does not have"
     return ""
+
+
+def _gains_tests(file: FileContext, evidence: Evidence) -> bool:
+    """Not if the file's edits only remove, rename or tidy. Any other edit may be a new case."""
+    edits = [edit for edit in evidence.context.edits if edit.path == file.path]
+    is_upkeep = bool(edits) and all(
+        edit.action in ("removed", "renamed") or edit.kind in ("upkeep", "replacement")
+        for edit in edits
+    )
+    return not file.hunks or (file.added > 0 and not is_upkeep)
 
 
 def _added(file: FileContext) -> str:

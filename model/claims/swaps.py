@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterator
 
-from patchexplainer.model.claims.direction import count
+from patchexplainer.model.claims.direction import count, occurrences
 from patchexplainer.model.claims.evidence import Bag, Evidence
 from patchexplainer.model.claims.names import code_spans
 from patchexplainer.model.claims.numbers import NUMBER, holds
 from patchexplainer.model.claims.reading import actions, head, masked, topics
 from patchexplainer.model.claims.values import settings
+from patchexplainer.model.records import Edit
 
 _VALUE = r"(?:`_*`|v?\d[\d.,]*\d|v?\d|\w+_\w+|true|false)(?: ?[^\W\d]{1,12}|%)??"
 _FROM_TO = [
@@ -24,7 +25,8 @@ _FROM_TO = [
     )
 ]
 _OLD, _NEW = r"(?P<old>[^,;:]+?)", r"(?P<new>[^,;:]+)"
-_EXCHANGE = re.compile(rf"(?:.* from )?{_OLD} (?:to|with|by|for|in favou?r of) {_NEW}")
+_LEAD_IN = r"(?:.* from |.*?\b(?:call|reference|link)s? to )?"
+_EXCHANGE = re.compile(rf"{_LEAD_IN}{_OLD} (?:to|with|by|for|in favou?r of) {_NEW}")
 # Exchanges in a sentence that has a subject, or is in another language.
 _TOLD = [
     re.compile(pattern)
@@ -32,7 +34,7 @@ _TOLD = [
         rf"\b(?:switch|migrat|mov|pass|go|chang)\w* from {_OLD} to {_NEW}",
         r"(?P<new>`_+`) (?:now )?(?:replaces|supersedes) (?P<old>[^,;:]+)",
         r"\bnow (?P<new>[^,;:]+?),? (?:instead of|rather than) (?P<old>[^,;:]+)",
-        r"^[A-Z][a-z]+ (?P<new>[^,;:]+?),? (?:instead of|rather than) (?P<old>[^,;:]+)",
+        r"^[A-Z][a-z]+(?<!ing) (?P<new>[^,;:]+?),? (?:instead of|rather than) (?P<old>[^,;:]+)",
         r"(?P<old>`_+`)[^`、。]{0,8}を ?(?P<new>`_+`)[^`、。]{0,6}[にへ](?:置|リネーム|改名|変更)",
         r"(?P<old>`_+`) ?(?:重命名|改名|更名|替换)[为成] ?(?P<new>`_+`)",
         r"(?i:renombr|renome|renomm|reemplaz|substitu|remplac|ersetzt|benennt|переимен|замен)\w*"
@@ -85,7 +87,25 @@ def _is_backwards(old: str, new: str, evidence: Evidence) -> bool:
 def _is_set_the_other_way(old: str, new: str, evidence: Evidence) -> bool:
     said = tuple(found[1] if (found := NUMBER.search(side)) else side for side in (old, new))
     changes = {(setting.old, setting.new) for setting in settings(evidence)}
-    return said[::-1] in changes and said not in changes
+    if said in changes:
+        return False
+    return said[::-1] in changes or bool(
+        exchanging(new, old, evidence) and not exchanging(old, new, evidence)
+    )
+
+
+def exchanging(old: str, new: str, evidence: Evidence) -> list[Edit]:
+    """The edits that put one name or value in the other's place."""
+    goes, comes = ((code_spans(side) or NUMBER.findall(side) or [""])[0] for side in (old, new))
+
+    def has_only(text: str, one: str, other: str) -> bool:
+        return one in text and occurrences(one, text) > 0 == occurrences(other, text)
+
+    return [
+        edit
+        for edit in (evidence.context.edits if goes and comes else ())
+        if has_only(edit.old, goes, comes) and has_only(edit.new or edit.name, comes, goes)
+    ]
 
 
 def _is_kept(side: str, evidence: Evidence) -> bool:

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from patchexplainer.model.claims.evidence import identifiers, squashed
+from patchexplainer.model.claims.edits import squashed
+from patchexplainer.model.claims.evidence import identifiers
 from patchexplainer.model.records import Context, Finding, Lines
 from patchexplainer.model.text.safe import code
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import islice
 
+from patchexplainer.model.claims.bound import states
 from patchexplainer.model.claims.evidence import Bag, Evidence, Run, identifiers, without_comment
 from patchexplainer.model.claims.numbers import NUMBER, holds
 from patchexplainer.model.claims.reading import Action, actions, topics
@@ -55,15 +56,9 @@ def misquoted_value(sentence: str, evidence: Evidence) -> str:
             held = [found["value"] for line in new or near if (found := given.search(line))]
             rest = sentence[match.end() :]
             lines = (*new, *near, *(old if pattern is _QUOTED else ()))  # a quote may be of the old
-            if held and not any(_states(line, value, rest) for line in lines):
+            if held and not any(states(line, value, rest) for line in lines):
                 return f"gives {key} the value {value}, but the change has {held[0]}"
     return ""
-
-
-def _states(line: str, value: str, rest: str) -> bool:
-    if value[0].isdigit() and NUMBER.fullmatch(value):
-        return holds(Bag.of([line]), value.replace(",", ""), rest)
-    return value.lower() in line.lower()
 
 
 def _named(action: Action, evidence: Evidence) -> list[Setting]:

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -23,6 +25,9 @@ EVIDENCE = Evidence(upload())
         "Raises `TIMEOUT` from 30 to 120 seconds and lowers `RETRIES` to 3.",
         "The timeout is now 2 minutes instead of 30 seconds.",
         "Enables `VERIFY_TLS`.",
+        "`TIMEOUT` is now 120, and `RETRIES` is lowered to 3.",
+        "Fixes a typo and the indentation in `send`.",
+        "Gives `send` a shorter body.",
         "`send` no longer returns the result of `session.put`.",
         "Changes `client/upload.py` and nothing else.",
         "No tests are added.",
@@ -64,6 +69,9 @@ def test_true_text_is_left_alone(sentence):
         ("This fixes battery drain on phones.", "promises an effect"),
         ("The `split_chunks` hook is removed.", "`split_chunks` hook"),
         ("`TIMEOUT` now defaults to 30.", "the change has 120"),
+        ("`chunk_size` is now 120.", "the change has 4096"),
+        ("This resolves intermittent failures of the proxy.", "promises an effect"),
+        ("The rewrite halves the upload time.", "did not measure"),
         ("Renames `digest` to `checksum`.", "goes from `digest` to `checksum`"),
         ("Changes `TIMEOUT` from 120 to 30.", "goes from 120 to 30"),
         ("Senkt `TIMEOUT` von 120 auf 30.", "goes from 120 to 30"),
@@ -93,6 +101,47 @@ def test_true_text_is_left_alone(sentence):
 )
 def test_a_false_sentence_gets_its_reason(sentence, reason):
     assert reason in objection(sentence, EVIDENCE)
+
+
+MODULES = "module app\n\nrequire (\n\tgithub.com/acme/certkit {}\n{})\n"
+UPGRADE = {
+    "go.mod": (MODULES.format("v0.21.0", ""), MODULES.format("v0.22.0", "\tcel.dev/expr v0.23.0\n"))
+}
+
+
+@pytest.mark.parametrize(
+    ("sentence", "reason"),
+    [
+        ("`certkit` is upgraded to v0.22.0.", ""),
+        ("Adds a dependency on `cel.dev/expr`.", ""),
+        (
+            "`certkit` is upgraded to v0.23.0.",
+            "gives github.com/acme/certkit the value v0.23.0, but the change has v0.22.0",
+        ),
+        (
+            "Drops the dependency on `cel.dev/expr`.",
+            "says that it removes the dependency on `cel.dev/expr`, which it does not",
+        ),
+    ],
+)
+def test_a_version_and_a_direction_are_bound_to_their_package(sentence, reason):
+    assert objection(sentence, Evidence(upload(UPGRADE))) == reason
+
+
+def test_a_message_does_not_vouch_for_what_a_later_commit_took_back():
+    evidence = Evidence(upload(commits=["Add `resume_later`", "Take `resume_later` out again"]))
+    assert "which it does not" in objection("Adds a `resume_later` option.", evidence)
+
+
+def test_an_advisory_that_the_change_cites_is_no_secret():
+    notes = {"History.md": ("# History\n", "# History\n\n* Cite GHSA-68xg-gqqm-vgj8\n")}
+    assert objection("Cites GHSA-68xg-gqqm-vgj8 in `History.md`.", Evidence(upload(notes))) == ""
+
+
+def test_a_context_without_edits_is_still_checked():
+    stored = Evidence(replace(upload(), edits=()))
+    assert objection("Adds `split_chunks` and raises `TIMEOUT` to 120.", stored) == ""
+    assert "which it does not" in objection("Removes `split_chunks`.", stored)
 
 
 def test_an_earlier_title_is_not_told_as_this_change():
