@@ -51,7 +51,9 @@ def test_a_refused_key_is_a_failure(server):
         served(server, endpoint_key=None).suggest(change())
 
 
-def test_a_model_in_this_process_takes_the_same_path():
+def test_a_model_in_this_process_takes_the_same_path(monkeypatch):
+    # Room for the reading test's answers. This model rambles on to any limit, for minutes on a CPU.
+    monkeypatch.setattr("patchexplainer.model.backends.local_chat._REPLY_TOKENS", 128)
     made = Suggester(ModelChoice(MODEL, fallback=False)).suggest(change(commits=["Evict old keys"]))
     assert (made.title, made.description.source) == ("Evict old keys", "parser")
     assert any(f"{MODEL} failed the reading test" in note for note in made.based_on)
