@@ -72,7 +72,7 @@ def _labels(edit: Edit, change: _Change) -> Iterator[str]:
     yield from (f"{flag} {kind}" for flag, is_set in flags.items() if is_set)
     if kind in ("setting", "entry"):
         yield f"key {edit.name.rpartition('.')[2]}"
-    if file.role != "source":
+    if file.role == "config":
         yield f"file {basename(edit.path)}"
 
 
