@@ -7,7 +7,7 @@ from patchexplainer.model.context.account.marks import without_status
 from patchexplainer.model.context.account.plain_title import plain_title
 from patchexplainer.model.context.account.references import spelled_out
 from patchexplainer.model.context.account.routine import is_about_reviews, is_routine
-from patchexplainer.model.context.account.title_parts import split_title
+from patchexplainer.model.context.account.title_parts import TYPED, TYPES, split_title
 from patchexplainer.model.context.account.vague import (
     is_tentative,
     is_too_short,
@@ -38,7 +38,14 @@ def subject_parts(title: str) -> tuple[str, str]:
     """The prefix and the text of a plain subject."""
     subject = plain_subject(title).removeprefix("* ").removeprefix("- ")
     is_quoted = subject.count('"') == 2 and subject[0] == subject[-1] == '"'
-    return split_title(subject[1:-1].strip() if is_quoted else subject)
+    return split_title(_with_a_space(subject[1:-1].strip() if is_quoted else subject))
+
+
+def _with_a_space(line: str) -> str:
+    """`fix(cache):evict` as `fix(cache): evict`, so that it does not get a second type."""
+    head, _, rest = line.partition(":")
+    is_typed = TYPED.fullmatch(f"{head}: ") and head.partition("(")[0] in TYPES
+    return f"{head}: {rest}" if is_typed and rest[:1].isalpha() else line
 
 
 def is_informative(title: str, context: Context | None = None) -> bool:

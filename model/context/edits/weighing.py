@@ -7,7 +7,7 @@ from dataclasses import replace
 from posixpath import basename, splitext
 
 from patchexplainer.model.context.ranker import Features, shipped
-from patchexplainer.model.records import Context, Edit, FileContext
+from patchexplainer.model.records import Context, Edit, FileContext, Role
 from patchexplainer.model.text.words import stems
 
 _LONGEST_TEXT = 10_000  # characters of tests, documents or messages that are read for mentions
@@ -37,6 +37,11 @@ def edit_stems(edit: Edit) -> set[str]:
     return set(stems(f"{name} {edit.old[:100]} {edit.new[:100]} {edit.condition}"))
 
 
+def role_of(edit: Edit, file: FileContext) -> Role:
+    """Its file's, except that some languages keep their tests in the source."""
+    return "test" if edit.kind == "test" else file.role
+
+
 class _Change:
     """What the features of one edit are measured against."""
 
@@ -47,23 +52,24 @@ class _Change:
         self.count = len(context.edits)
         self.role_sizes, self.file_sizes = Counter[str](), Counter[str]()
         for edit in context.edits:
-            self.role_sizes[self.files[edit.path][1].role] += edit.size
+            self.role_sizes[role_of(edit, self.files[edit.path][1])] += edit.size
             self.file_sizes[edit.path] += edit.size
         self.alike = Counter((edit.kind, edit.action) for edit in context.edits)
         self.stem_counts = Counter(each for edit in context.edits for each in edit_stems(edit))
         self.mentions = {
             "subjects": _stems([words.title, words.branch, *(c.subject for c in words.commits)]),
             "changelog": _stems(_added(files, "changelog")),
-            "tests": _stems(_added(files, "test")),
+            "test": _stems(_added(files, "test")),
             "docs": _stems(_added(files, "docs")),
         }
 
 
 def _labels(edit: Edit, change: _Change) -> Iterator[str]:
     place, file = change.files[edit.path]
-    kind, leads = edit.kind, file.role == change.leading_role
+    kind, role = edit.kind, role_of(edit, file)
+    leads = role == change.leading_role
     yield from (kind, f"{kind} {edit.action}", f"{kind} {edit.action} {edit.what}")
-    yield f"{file.role} file in a {change.leading_role} change"
+    yield f"{role} in a {change.leading_role} change"
     yield f"{kind} in {'a leading' if leads else 'another'} file"
     yield f"{kind} in a file that is {file.status}"
     yield f"file number {min(place, 3)}"
@@ -78,19 +84,20 @@ def _labels(edit: Edit, change: _Change) -> Iterator[str]:
 
 def _measures(edit: Edit, change: _Change) -> dict[str, float]:
     file, own = change.files[edit.path][1], edit_stems(edit)
-    role_size = max(change.role_sizes[file.role], 1)
-    side = "leading" if file.role == change.leading_role else "other"
+    role = role_of(edit, file)
+    role_size = max(change.role_sizes[role], 1)
+    side = "leading" if role == change.leading_role else "other"
     measures = {
         "size": math.log1p(edit.size),
         "edits in all": math.log(change.count),
         "edits of its kind": math.log(change.alike[edit.kind, edit.action]),
         f"share of {side} lines": edit.size / role_size,
-        f"file's share of {side} lines": change.file_sizes[edit.path] / role_size,
+        f"file's share of {side} lines": min(change.file_sizes[edit.path] / role_size, 1),
         "words shared with other edits": _share(change.stem_counts[each] > 1 for each in own),
     }
     owner = set(stems(edit.owner.rpartition(".")[2]))
     for source, said in change.mentions.items():
-        if said and source[:4] != file.role[:4]:
+        if said and source != role:
             measures[f"has {source}"] = 1.0
             measures[f"named in {source}"] = _share(each in said for each in own)
             measures[f"words in {source}"] = math.log1p(len(own & said))

@@ -5,7 +5,7 @@ from posixpath import basename
 
 from patchexplainer.model.context.account.title_parts import split_title
 from patchexplainer.model.context.edits.lines import numbered
-from patchexplainer.model.context.edits.weighing import edit_features, edit_stems
+from patchexplainer.model.context.edits.weighing import edit_features, edit_stems, role_of
 from patchexplainer.model.data.example import Example
 from patchexplainer.model.records import Context, Edit, Role
 from patchexplainer.model.text import sentences
@@ -58,7 +58,7 @@ def _words(context: Context, roles: set[Role]) -> list[dict[str, float]]:
     }
 
     def words(edit: Edit) -> dict[str, float]:
-        if files[edit.path].role not in roles:
+        if role_of(edit, files[edit.path]) not in roles:
             return {}
         texts = [
             lines[edit.path, mark].get(number, "")

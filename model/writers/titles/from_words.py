@@ -6,8 +6,6 @@ from patchexplainer.model.backends.protocol import Candidate
 from patchexplainer.model.claims.evidence import Evidence
 from patchexplainer.model.context.account.account import Statement
 from patchexplainer.model.context.account.title_parts import (
-    TYPED,
-    TYPES,
     split_prefixes,
     split_title,
 )
@@ -24,7 +22,7 @@ def title_from_words(
     said: Statement, candidates: Sequence[Candidate], context: Context, style: HouseStyle
 ) -> Title:
     """The model proposes a prefix, and may only shorten the text or name its place."""
-    line = _with_a_space(without_kept_marks(said.prefix + said.text, context))
+    line = without_kept_marks(said.prefix + said.text, context)
     prefix, text = split_prefixes(line)
     is_title = said.source == "title"
     # The author chose a title's words with more care than a commit's.
@@ -36,10 +34,3 @@ def title_from_words(
     origin = "the author's title" if is_title else "the commit subjects"
     title = restyle(imperative(text), own, proposed, context, style)
     return Title(title, "words", credits(origin, style))
-
-
-def _with_a_space(line: str) -> str:
-    """`fix(cache):evict` as `fix(cache): evict`, so that it does not get a second type."""
-    head, _, rest = line.partition(":")
-    is_typed = TYPED.fullmatch(f"{head}: ") and head.partition("(")[0] in TYPES
-    return f"{head}: {rest}" if is_typed and rest[:1].isalpha() else line

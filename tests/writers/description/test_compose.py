@@ -92,3 +92,20 @@ def test_a_body_that_says_something_is_not_improved_on():
     body = "Slow mirrors need more than fifteen seconds, so downloads failed."
     assert described(TIMEOUT).improves
     assert not described(TIMEOUT, body=body).improves
+
+
+def test_a_revert_says_what_it_takes_back():
+    description = described(TIMEOUT, commits=['Revert "Give up on mirrors early (#4)"'])
+    assert description.text == f"Reverts “Give up on mirrors early”.\n\n{TOLD}"
+
+
+def test_a_charts_changelog_is_the_authors_word_and_no_edit():
+    form = (
+        "apiVersion: v2\nappVersion: {}\nannotations:\n  artifacthub.io/changes: |\n"
+        "    - kind: fixed\n      description: {}\n"
+    )
+    sides = form.format(1, "Old news of probes"), form.format(2, "Workers wait for the database")
+    assert described(changed("Chart.yaml", *sides)).text.split("\n\n") == [
+        "Workers wait for the database.",
+        "Changes `appVersion` from `1` to `2` in `Chart.yaml`.",
+    ]

@@ -31,6 +31,8 @@ def dialect_of(path: str, root: Entry) -> type[Dialect]:
         return Workflow
     if "compose" in name and "services" in keys:
         return Compose
+    if name == "chart" and "apiVersion" in keys:
+        return Chart
     if name == "values" and path.endswith(("yaml", "yml")):
         return HelmValues
     if "defaults" in folders[-2:] and (name == "main" or folders[-1] == "main"):
@@ -55,6 +57,16 @@ class Kubernetes(Schema):
         if edit.kind == "entry" and difference.parents[-1].key == "env" and difference.entry.label:
             return replace(edit, what="environment variable")
         return super().refined(edit, difference)
+
+
+class Chart(Dialect):
+    """Its `artifacthub.io/changes` is a changelog, which is read as the author's words."""
+
+    def refined(self, edit: Edit, difference: Difference) -> Edit:
+        if all(entry.key != "artifacthub.io/changes" for entry in difference.trail):
+            return edit
+        upkeep = Edit("upkeep", "changed", edit.path, what="changelog")
+        return replace(upkeep, old_lines=edit.old_lines, new_lines=edit.new_lines)
 
 
 class _Steps(Dialect):

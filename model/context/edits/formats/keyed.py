@@ -70,7 +70,7 @@ class Dialect:
             for difference in group:
                 budget.check()
                 edits += self._told(difference)
-        edits = _without_moved_guards(edits)
+        edits = _with_rewritten_keys(_without_moved_guards(edits))
         return [*with_leftovers(self.file, self.old, self.new, edits, complete=self.complete)]
 
     def _top_level(self, old: Entry, new: Entry) -> Iterator[Difference]:
@@ -242,3 +242,20 @@ def _changed_guards(difference: Difference) -> object:
 
 def _span(entry: Entry) -> tuple[Span, ...]:
     return ((entry.first, entry.last),)
+
+
+def _with_rewritten_keys(edits: list[Edit]) -> list[Edit]:
+    """A key that goes and comes again in another form, as a block made dynamic, has changed."""
+    gone, come = (
+        {(e.owner, e.name): e for e in edits if (e.kind, e.action) == ("setting", action)}
+        for action in ("removed", "added")
+    )
+    pairs = {come[key]: gone[key] for key in gone.keys() & come.keys() if "[]" not in key[1]}
+    replaced = set(pairs.values())
+    return [
+        replace(edit, action="changed", old=pairs[edit].old, old_lines=pairs[edit].old_lines)
+        if edit in pairs
+        else edit
+        for edit in edits
+        if edit not in replaced
+    ]

@@ -5,7 +5,6 @@ No model writes any of it. Where neither tells what the change does, there is no
 
 from collections.abc import Sequence
 
-from patchexplainer.model.context.account.account import read_account
 from patchexplainer.model.context.account.messages import says_something, written_words
 from patchexplainer.model.records import Context, Description
 from patchexplainer.model.text.body import without_ours
@@ -23,7 +22,7 @@ _MOST_BREAKING = 6
 
 def describe(context: Context, title: str) -> Description:
     """The description that goes with `title`."""
-    opening, selection = write_opening(read_account(context)), select(context)
+    opening, selection = write_opening(context), select(context)
     notes = breaking_notes(context)
     told = _paragraphs(opening, selection, title)
     warning = _warning(selection.breaking) if told or selection.is_whole else ""

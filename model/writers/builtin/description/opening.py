@@ -2,11 +2,14 @@
 
 from dataclasses import dataclass
 
-from patchexplainer.model.context.account.account import Account, Statement
+from patchexplainer.model.context.account.account import Statement, read_account
+from patchexplainer.model.context.style.history import plain_title
+from patchexplainer.model.records import Context
 from patchexplainer.model.text.mood import imperative
 from patchexplainer.model.text.safe import prose
 from patchexplainer.model.text.sentences import finished, news, repeats
 from patchexplainer.model.text.verbs import third_person
+from patchexplainer.model.writers.builtin.description.phrases import quoted
 
 _SOURCES = {
     "title": "the author's title",
@@ -16,7 +19,7 @@ _SOURCES = {
 }
 _LONGEST_BODY = 1_500
 _MOST_OTHERS = 4
-_LEAST_SHARE = 0.1  # of the diff, for another commit to be worth a bullet
+_LEAST_SHARE = 0.2  # of the diff, for another commit to be worth a bullet
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,7 +33,8 @@ class Opening:
     sources: tuple[str, ...] = ()
 
 
-def write_opening(account: Account) -> Opening:
+def write_opening(context: Context) -> Opening:
+    account = read_account(context)
     standing = [each for each in account.statements if each.stands and not each.side]
     written = [each for each in standing if each.source in ("commit", "changelog")]
     main = next((each for each in written if each == account.main), None)
@@ -38,7 +42,7 @@ def write_opening(account: Account) -> Opening:
         main = next(iter(written), None)
     explained = next((each for each in (main, *written) if each and _speaks(each, main)), None)
     body = _blocks(explained.body) if explained else ()
-    summary = _sentence(main) if main and main.text else ""
+    summary = _revert(context) or (_sentence(main) if main and main.text else "")
     others = _others([each for each in written if each != main], " ".join([summary, *body]))
     issue = next((each for each in account.statements if each.source == "issue"), None)
     is_new = issue and not repeats(issue.text, " ".join([summary, *body]))
@@ -50,6 +54,11 @@ def write_opening(account: Account) -> Opening:
         issue=prose(f"The linked issue: {finished(issue.text)}") if issue and is_new else "",
         sources=tuple(dict.fromkeys(_SOURCES[each.source] for each in used if each)),
     )
+
+
+def _revert(context: Context) -> str:
+    titles = (plain_title(fact.name) for fact in context.facts if fact.kind == "revert")
+    return next((f"Reverts {quoted(title)}." for title in titles), "")
 
 
 def _sentence(statement: Statement) -> str:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 
+from patchexplainer.model.context.edits.weighing import role_of
 from patchexplainer.model.records import Context, Edit
 from patchexplainer.model.writers.builtin.description.points import Point, gather
 from patchexplainer.model.writers.builtin.description.wording import can_tell
@@ -64,7 +65,7 @@ def select(context: Context) -> Selection:
 
 def _telling(context: Context) -> list[Edit]:
     """Without what only goes with the change: its imports, comments, tests and documents."""
-    roles = {file.path: file.role for file in context.files}
+    files = {file.path: file for file in context.files}
     edits = [edit for edit in context.edits if edit.kind != "upkeep"]
     if any(fact.kind == "whitespace_only" for fact in context.facts):
         return [
@@ -75,9 +76,9 @@ def _telling(context: Context) -> list[Edit]:
         return list(context.edits) if is_uniform else []
     # The ranker may find that a comment, a document or a test is the point.
     main = edits[0]
-    wanted = {"source", "config", roles[main.path]}
-    aside = {"comment", "test"} - {main.kind, "test" if roles[main.path] == "test" else ""}
-    edits = [edit for edit in edits if roles[edit.path] in wanted and edit.kind not in aside]
+    wanted = {"source", "config", role_of(main, files[main.path])}
+    edits = [edit for edit in edits if role_of(edit, files[edit.path]) in wanted]
+    edits = [edit for edit in edits if edit.kind != "comment" or main.kind == "comment"]
     # What a new file holds says more than that it is there.
     filled = {edit.path for edit in edits if edit.kind not in ("file", "other")}
     return [edit for edit in edits if not (_is_new_file(edit) and edit.path in filled)]

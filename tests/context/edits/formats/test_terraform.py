@@ -122,3 +122,22 @@ def test_versions_and_locals():
         edit("dependency", "changed", "acme/net", "module", old="1.0.0", new="2.0.0"),
         edit("value", "changed", "local.port", "variable", old="80", new="81"),
     ]
+
+
+def test_a_block_that_becomes_dynamic_is_not_removed():
+    found = edits(
+        "main.tf",
+        """
+          resource "box" "a" {
+        -   placement {
+        -     group = 1
+        -   }
+        +   dynamic "placement" {
+        +     for_each = var.groups
+        +   }
+          }
+        """,
+    )
+    assert [(each.action, each.name, each.owner) for each in found] == [
+        ("changed", "placement", "box.a")
+    ]
