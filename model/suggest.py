@@ -16,6 +16,7 @@ from patchexplainer.model.backends.download import model_folder
 from patchexplainer.model.backends.load import is_chat_model
 from patchexplainer.model.backends.protocol import Backend
 from patchexplainer.model.choice import ModelChoice
+from patchexplainer.model.context.style.stated.rules import with_options
 from patchexplainer.model.errors import ModelError, OutageError
 from patchexplainer.model.records import Context, Preferences, Suggestion
 from patchexplainer.model.writers.builtin.writer import BuiltinWriter
@@ -69,6 +70,7 @@ class Suggester:
     ) -> Suggestion:
         if not (chat := self.chat_writer(adapter)):
             return next(self.suggest_many([context], adapter=adapter, preferences=preferences))
+        context = with_options(context, preferences)
         try:
             return chat.suggest(context, preferences)
         except ChatError as error:
@@ -88,6 +90,7 @@ class Suggester:
             suggest = partial(self.suggest, adapter=adapter, preferences=preferences)
             return _side_by_side(suggest, contexts)
         convention = preferences.convention
+        contexts = (with_options(context, preferences) for context in contexts)
         return self._builtin.suggest_many(contexts, adapter=adapter, convention=convention)
 
     def draft_many(

@@ -23,8 +23,7 @@ _BY_TYPE = {
     "upgrade": ("⬆️", ":arrow_up:"),
     "removal": ("🔥", ":fire:"),
 }
-_FEWEST = 3
-_USUAL = 0.7  # of the titles
+KINDS = frozenset(_BY_TYPE)
 
 
 def _found(title: str) -> re.Match[str] | None:
@@ -40,12 +39,6 @@ def emoji_of(title: str) -> str:
 def without_emoji(title: str) -> str:
     found = _found(title)
     return (found and title[: found.start()] + title[found.end() :]) or title
-
-
-def uses_gitmoji(history: History) -> bool:
-    titles = _titles(history)
-    count = sum(bool(emoji_of(title)) for title in titles)
-    return count >= max(_FEWEST, _USUAL * len(titles))
 
 
 def usual_emoji(kind: str, history: History) -> str:

@@ -15,6 +15,7 @@ from patchexplainer.model.context.account.title_parts import (
     form_of,
     split_title,
 )
+from patchexplainer.model.context.style.gitmoji import emoji_of, without_emoji
 from patchexplainer.model.records import History
 
 CONVENTIONS: tuple[Form, ...] = get_args(Form)
@@ -57,6 +58,7 @@ class HouseStyle:
     capital: Habit = Habit()
     capital_after_prefix: Habit = Habit()
     full_stop: Habit = Habit()
+    emoji: Habit = Habit()
     backticks: bool = False
     longest: int = 100
     learned_from: int = 0
@@ -87,10 +89,10 @@ def learn_style(history: History, convention: str | None = None) -> HouseStyle:
     titles = dict.fromkeys((*history.recent, *history.files))
     if len(titles) < 10:
         titles |= dict.fromkeys(history.author)
-    parts = [
-        split_title(without_status(title)) for title in titles if not title.startswith("Revert ")
-    ]
+    own = [title for title in titles if not title.startswith("Revert ")]
+    parts = [split_title(without_emoji(without_status(title))) for title in own]
     style = _with_forms(_habits(parts), [prefix for prefix, _ in parts])
+    style = replace(style, emoji=Habit(sum(bool(emoji_of(title)) for title in own), len(own)))
     for form in CONVENTIONS:
         if form == convention:
             return replace(style, form=form, forms=frozenset({form}), is_prescribed=True)

@@ -12,11 +12,13 @@ from patchexplainer.model.backends.protocol import Candidate
 from patchexplainer.model.context.account.account import read_account
 from patchexplainer.model.context.account.references import spelled_out
 from patchexplainer.model.context.account.subjects import statements
-from patchexplainer.model.context.style.titles import learn_style
+from patchexplainer.model.context.style.gitmoji import emoji_of, without_emoji
 from patchexplainer.model.records import Commit, Context
+from patchexplainer.model.writers.titles.emoji import with_gitmoji
 from patchexplainer.model.writers.titles.from_diff import title_from_diff
 from patchexplainer.model.writers.titles.from_words import title_from_words
 from patchexplainer.model.writers.titles.marking import with_marks
+from patchexplainer.model.writers.titles.obeying import obeying, stated_style
 from patchexplainer.model.writers.titles.restyle import conformed, printable
 from patchexplainer.model.writers.titles.settled import authors_title, revert_title
 from patchexplainer.model.writers.titles.title import Title as Title
@@ -32,7 +34,7 @@ class Ladder:
 
     def __init__(self, context: Context, convention: str | None = None) -> None:
         self._context = context
-        self._style = style = learn_style(context.history, convention)
+        self._style = style = stated_style(context, convention)
         main = read_account(context).main
         self._entry = main if main and main.source == "changelog" else None
         self._said = None if self._entry else main
@@ -52,6 +54,7 @@ class Ladder:
 
     def choose(self, candidates: Sequence[Candidate]) -> Title:
         """The title, given a small model's drafts or none."""
+        candidates = [replace(each, text=without_emoji(each.text)) for each in candidates]
         if self._said:
             title = title_from_words(self._said, candidates, self._context, self._style)
         else:
@@ -60,15 +63,21 @@ class Ladder:
 
     def adopt(self, written: str) -> Title:
         """A capable model's checked title, changed only where the house style demands."""
-        title = conformed(written, self._context, self._style)
-        return self._marked(Title(title, "words" if statements(self._context) else "diff"))
+        title = conformed(without_emoji(written), self._context, self._style)
+        adopted = Title(title, "words" if statements(self._context) else "diff")
+        return self._marked(adopted, emoji_of(written))
 
-    def _marked(self, title: Title) -> Title:
-        """Every step ends here, so that none can lose one of the author's marks."""
-        text = with_marks(title.text, self._context, self._style)
+    def _marked(self, title: Title, emoji: str = "") -> Title:
+        """Every step ends here, so that none can lose one of the author's marks or break a rule."""
+        marked = with_marks(title.text, self._context, self._style)
+        text, habit = obeying(marked, self._context), self._style.emoji
+        is_due = not (habit.allows(False) or emoji_of(text))
+        if is_due if title.source == "author" else habit.usual:
+            text = with_gitmoji(text, emoji, self._context)
         if text == printable(self._context.words.title):
             return Title(text, "author")
         if title.source == "author":
-            based_on = ("the author's title", "their note of a break")
+            why = "their note of a break" if text == marked else "the repository's rules for titles"
+            based_on = ("the author's title", why)
             return Title(spelled_out(text), "words", based_on)
         return replace(title, text=text)

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 
-from patchexplainer.model.context.account.marks import read_marks
+from patchexplainer.model.context.account.marks import TICKET, read_marks
 from patchexplainer.model.context.account.title_parts import split_title
 from patchexplainer.model.context.style.gitmoji import without_emoji
 from patchexplainer.model.context.style.scopes import likely_scopes, scope_key
@@ -17,6 +17,7 @@ from patchexplainer.model.context.style.titles import HouseStyle, learn_style, o
 from patchexplainer.model.context.style.types import likely_types, type_of
 from patchexplainer.model.records import Context, TitleRule
 from patchexplainer.model.text.patterns import search
+from patchexplainer.model.writers.titles.prefixes import likeliest_type
 from patchexplainer.model.writers.titles.shortening import shorter
 
 # A mended prefix changes what the other rules see, and any mending can make a title longer.
@@ -37,11 +38,7 @@ def stated_style(context: Context, convention: str | None) -> HouseStyle:
 
 def obeying(title: str, context: Context) -> str:
     """A leading hold or backport mark stays, whatever the rules say."""
-    rules, start = context.title_rules, 0
-    for mark in read_marks(title) if rules else ():
-        if mark.start == start and mark.kind in ("hold", "backport") and mark.place == "start":
-            start += len(mark.text)
-    lead, text = title[:start], title[start:]
+    rules, (lead, text) = context.title_rules, split_lead(title)
     if not text.strip():
         return title
     for rule in sorted(rules, key=lambda rule: _ORDER.index(rule.test)):
@@ -49,15 +46,26 @@ def obeying(title: str, context: Context) -> str:
             rule = replace(rule, limit=rule.limit - len(lead))
         if broken_rules(text, [rule]):
             mended = (each for each in _mendings(text, rule, context) if _mends(each, rule))
-            text = min(mended, key=lambda each: len(_broken(each, context)), default=text)
+            text = min(
+                mended, key=lambda each: len(broken_but_for_length(each, context)), default=text
+            )
     return lead + text
+
+
+def split_lead(title: str) -> tuple[str, str]:
+    """The hold and backport marks that open a title, and the rest."""
+    start = 0
+    for mark in read_marks(title):
+        if mark.start == start and mark.kind in ("hold", "backport") and mark.place == "start":
+            start += len(mark.text)
+    return title[:start], title[start:]
 
 
 def _mends(title: str, rule: TitleRule) -> bool:
     return not broken_rules(title, [rule])
 
 
-def _broken(title: str, context: Context) -> list[TitleRule]:
+def broken_but_for_length(title: str, context: Context) -> list[TitleRule]:
     return [rule for rule in broken_rules(title, context.title_rules) if rule.test != "longest"]
 
 
@@ -91,7 +99,8 @@ def _header(kind: str, scope: str, bang: str, text: str) -> str:
 def _types(own: str, text: str, context: Context) -> list[str]:
     """The title's own in another spelling, then the likeliest."""
     chances = likely_types(context, text)
-    standard = [type_of(f"{own}: "), *sorted(chances, key=lambda kind: -chances[kind])]
+    likely = [likeliest_type(text, [], context), *sorted(chances, key=lambda kind: -chances[kind])]
+    standard = [type_of(f"{own}: "), *likely]
     listed = [name for each in context.title_rules if each.part == "type" for name in each.values]
     spelt = [name for kind in standard for name in listed if type_of(f"{name}: ") == kind]
     return [name for name in (*spelt, own.lower(), own.upper(), *standard) if name]
@@ -129,9 +138,13 @@ def _tickets(rule: TitleRule, context: Context) -> Iterator[str]:
     commits = [f"{commit.subject}\n{commit.body}" for commit in words.commits[::-1][:10]]
     # The pattern may also say where the ticket stands, and what sets it off.
     pattern = rule.patterns[0].removeprefix("^").removesuffix("$")
-    for source in (words.title, words.branch, words.branch.upper(), *commits, words.body):
-        with suppress(ValueError):
-            found = (search(pattern, source[:_LONGEST_SOURCE]) or "").strip(" []():")
+    sources = (words.title, words.branch, words.branch.upper(), *commits, words.body)
+    with suppress(ValueError):
+        for source in (source[:_LONGEST_SOURCE] for source in sources):
+            keys = " ".join(
+                f"[{key}] ({key}) {key}: {key} - " for key in TICKET.findall(source)[:9]
+            )
+            found = (search(pattern, f"{source} {keys}") or "").strip(" []():-")
             if re.fullmatch(r"[\w-]{2,40}", found):  # not `#12`, which could close the issue
                 yield found
                 return

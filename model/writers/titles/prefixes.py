@@ -36,7 +36,7 @@ def choose_prefix(
     usable = [p for p in proposed if style.form_of(p) != "ticket" and style.accepts(p)]
     form = style.form_of(usable[0]) if usable else "none" if "none" in style.forms else style.form
     if form == "conventional":
-        kind = _type(text, hints, context)
+        kind = likeliest_type(text, hints, context)
         # Where areas are the rule, types are kept for work that belongs to no area.
         if style.form != "area" or kind not in ("feat", "fix", "refactor"):
             is_scoped = scope_of(usable[0]) if usable else scoped_share(context) >= 0.5
@@ -80,7 +80,7 @@ def _authors_area(own: Sequence[str], context: Context) -> str:
     return next((area.lower() for area in areas if area in places), "")
 
 
-def _type(text: str, hints: Sequence[str], context: Context) -> str:
+def likeliest_type(text: str, hints: Sequence[str], context: Context) -> str:
     chances = likely_types(context, text)
     if "fix" in chances:
         chances["fix"] *= _FIX_ODDS
