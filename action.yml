@@ -1,5 +1,5 @@
 name: PatchExplainer
-description: Suggest a pull request's title and description, with a model that runs in the job.
+description: Check a pull request's title and description, and suggest better ones.
 branding:
   icon: edit-3
   color: green
@@ -20,6 +20,9 @@ inputs:
   writer:
     description: Who writes the description; auto, model or parser.
     default: ""
+  fail-on-findings:
+    description: With true, the job fails if the title or description has a finding.
+    default: "false"
   torch-index:
     description: PyTorch's CPU package index, which saves downloading its CUDA libraries.
     default: ""
@@ -58,7 +61,7 @@ runs:
         if [ -n "$TORCH_INDEX" ]; then "${install[@]}" --no-deps --index-url "$TORCH_INDEX" torch; fi
         "${install[@]}" "$GITHUB_ACTION_PATH"
 
-    - name: Suggest a title and description
+    - name: Check and suggest
       shell: bash
       working-directory: ${{ runner.temp }}
       env:
@@ -68,4 +71,5 @@ runs:
         PATCHEXPLAINER_ENDPOINT: ${{ inputs.endpoint }}
         PATCHEXPLAINER_WRITER: ${{ inputs.writer }}
         PATCHEXPLAINER_ENDPOINT_KEY: ${{ inputs.endpoint-key }}
-      run: patchexplainer/venv/bin/patchexplainer action
+        GATE: ${{ inputs.fail-on-findings == 'true' && '--fail-on-findings' || '' }}
+      run: patchexplainer/venv/bin/patchexplainer action $GATE

@@ -3,7 +3,9 @@
 import asyncio
 import json
 import os
+from collections.abc import Callable
 from contextlib import nullcontext
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
@@ -14,43 +16,81 @@ from patchexplainer.bot.github.history import HistoryCache
 from patchexplainer.bot.github.marker import MARKER
 from patchexplainer.bot.github.pull import Pull, read_pull
 from patchexplainer.bot.github.snapshot import read_snapshot
-from patchexplainer.bot.pulls.explain import Adviser, Answer, compose, deliver
+from patchexplainer.bot.pulls import findings
+from patchexplainer.bot.pulls.adviser import Adviser
+from patchexplainer.bot.pulls.check_run import annotation
+from patchexplainer.bot.pulls.explain import Answer, compose, deliver, options_of, with_findings
 from patchexplainer.bot.pulls.visit import Overtaken, Visit
 from patchexplainer.bot.settings.load import Settings
 from patchexplainer.bot.store.state import State
+from patchexplainer.model.check import check
 from patchexplainer.model.context.build import build_context
-from patchexplainer.model.errors import InputError, SettingsError
-from patchexplainer.model.records import Preferences, Snapshot, Suggestion
+from patchexplainer.model.errors import InputError, ModelError, SettingsError
+from patchexplainer.model.records import Context, Finding, Preferences, Snapshot, Suggestion
 from patchexplainer.model.suggest import Suggester
 
 TRIES = 4
 
 
-async def run_action(settings: Settings) -> str:
-    """Handle the event that the runner's variables describe, and say what was done."""
-    ref = _pull_of_event()
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    message: str
+    failures: tuple[Finding, ...] = ()  # the findings that fail the job
+
+
+async def run_action(settings: Settings, *, gates: bool = False) -> Outcome:
+    """Handle the event that the runner's variables describe. `gates`: findings fail the job."""
+    ref = _pull_of_event(gates)
     if ref is None:
-        return "Nothing to do for this event."
+        return Outcome("Nothing to do for this event.")
     async with open_session() as session:
         token = FixedToken(_variable("GITHUB_TOKEN"))
         github = GitHub(session, settings.github_url, token, patient=True)
-        read = partial(read_snapshot, github, HistoryCache())
-        adviser = Adviser(read, partial(_suggest, Suggester(settings.choice)), commands=False)
-        state = State()
+        attempt = partial(_attempt, github, ref, State(), _adviser(github, settings), gates)
         for _ in range(TRIES - 1):
             try:
-                return await _attempt(github, ref, state, adviser)
+                return await attempt()
             except (Overtaken, Unavailable):
                 await asyncio.sleep(settings.retry_seconds)
         try:
-            return await _attempt(github, ref, state, adviser)
+            return await attempt()
         except Overtaken:
-            return "The pull request keeps changing; a later run will answer."
+            if gates:  # a job that passed would vouch for text that it has not settled on
+                raise InputError("the pull request keeps changing; run this job again") from None
+            return Outcome("The pull request keeps changing; a later run will answer.")
 
 
-async def _attempt(github: GitHub, ref: PullRef, state: State, adviser: Adviser) -> str:
+def _adviser(github: GitHub, settings: Settings) -> Adviser:
+    suggester = Suggester(settings.choice)
+    return Adviser(
+        partial(read_snapshot, github, HistoryCache()),
+        partial(_suggest, suggester),
+        partial(_check, check),
+        commands=False,
+    )
+
+
+async def _attempt(
+    github: GitHub, ref: PullRef, state: State, adviser: Adviser, gates: bool
+) -> Outcome:
     visit = Visit(github, await read_pull(github, ref), state, _keep_nothing, nullcontext)
-    answer = await compose(visit, adviser)
+    options, _ = options_of(visit.pull)
+    await findings.examine(visit, adviser, options, gates=gates)
+    failures = findings.to_gate(visit.pull, options, state) if gates else ()
+    try:
+        answer = await compose(visit, adviser)
+    except ModelError as error:
+        alone = with_findings(visit, Answer("", False, is_filler=True))
+        if alone.worth_a_review and not visit.pull.review:
+            _summarise(alone)
+        if not gates:
+            raise
+        # A required job must pass or fail by the findings alone.
+        return Outcome(f"No suggestion: {error}", failures)
+    return Outcome(await _deliver(visit, answer), failures)
+
+
+async def _deliver(visit: Visit, answer: Answer) -> str:
     try:
         await deliver(visit, answer)
     except Refused as error:
@@ -59,6 +99,27 @@ async def _attempt(github: GitHub, ref: PullRef, state: State, adviser: Adviser)
         _summarise(answer)
         return "This token cannot comment, so the answer is in the job summary."
     return "The review is up to date." if visit.pull.review else "Nothing to suggest."
+
+
+def error_command(finding: Finding) -> str:
+    """The line that makes the runner annotate the job, and the diff where there is a place."""
+    note = annotation(finding)
+    place = {"file": note.path, "line": note.first, "endLine": note.last} if note.path else {}
+    fields = {**place, "title": note.title}
+    listed = ",".join(f"{name}={_escaped(str(value), ':,')}" for name, value in fields.items())
+    return f"::error {listed}::{_escaped(note.message, '')}"
+
+
+def _escaped(text: str, also: str) -> str:
+    return "".join(f"%{ord(char):02X}" if char in f"%\r\n{also}" else char for char in text)
+
+
+async def _check(
+    checker: Callable[[Context, Preferences], list[Finding]],
+    snapshot: Snapshot,
+    preferences: Preferences,
+) -> list[Finding]:
+    return await asyncio.to_thread(checker, build_context(snapshot), preferences)
 
 
 async def _suggest(
@@ -77,14 +138,18 @@ def _summarise(answer: Answer) -> None:
         summary.write(answer.text.removeprefix(MARKER).lstrip())
 
 
-def _pull_of_event() -> PullRef | None:
+def _pull_of_event(gates: bool) -> PullRef | None:
     name = _variable("GITHUB_EVENT_NAME")
+    if name == "merge_group":  # a required job has to pass in the merge queue too
+        return None
     if name not in ("pull_request", "pull_request_target"):
         raise SettingsError(f"run this on pull_request or pull_request_target, not on {name}")
     path = Path(_variable("GITHUB_EVENT_PATH"))
     try:
-        event = read_event("pull_request", json.loads(path.read_bytes()))
-    except (OSError, ValueError):
+        payload = json.loads(path.read_bytes())
+        # Whatever started it, a job that passed without looking would lift the check.
+        event = read_event("pull_request", payload | {"action": "edited"} if gates else payload)
+    except (OSError, ValueError, TypeError):
         raise InputError(f"{path} does not hold a pull request event") from None
     return event.pull if event else None
 

@@ -9,7 +9,9 @@ from patchexplainer.model.context.style.stated import rules as titles
 from patchexplainer.model.errors import InputError
 from patchexplainer.model.lint.sections import REQUIRED_SECTION, template_findings
 from patchexplainer.model.lint.titles import style_findings
-from patchexplainer.model.records import Context, Finding, Preferences
+from patchexplainer.model.records import Context, Finding, Preferences, Snapshot
+from patchexplainer.model.text.body import is_marker
+from patchexplainer.model.text.template import split_lines
 
 RULE_NAMES = (*claims.RULE_NAMES, *titles.RULE_NAMES, REQUIRED_SECTION)
 
@@ -28,6 +30,12 @@ def check(context: Context, preferences: Preferences) -> list[Finding]:
 def enabled(findings: Iterable[Finding], preferences: Preferences) -> list[Finding]:
     off = set(preferences.disabled)
     return [finding for finding in findings if off.isdisjoint((finding.kind, finding.rule))]
+
+
+def as_shown(snapshot: Snapshot, title: str, body: str) -> Snapshot:
+    """With a pull request's text as people read it, in which what we applied counts too."""
+    body = "".join(line for line in split_lines(body) if not is_marker(line))
+    return replace(snapshot, words=replace(snapshot.words, title=title, body=body))
 
 
 def with_message(context: Context) -> Context:

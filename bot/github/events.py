@@ -15,9 +15,12 @@ from patchexplainer.bot.github.slash_commands import Command, read_command
 # old pull request would make us review them all.
 STARTING = ("opened", "reopened", "synchronize", "ready_for_review")
 FOLLOWING = ("edited", "labeled", "unlabeled", "converted_to_draft", "closed", "unlocked")
+RERUN = "rerequested"  # GitHub sends it, unasked, to the App that wrote the check run
 ACTIONS = {
     "pull_request": (*STARTING, *FOLLOWING),
     "issue_comment": ("created",),
+    "check_run": (RERUN,),
+    "check_suite": (RERUN,),
     "installation": ("deleted",),
     "installation_repositories": ("removed",),
 }
@@ -89,8 +92,17 @@ def _fields(name: str, payload: Any) -> dict[str, Any] | None:
     if name == "pull_request":
         pull = _pull(payload["repository"], payload["pull_request"]["number"])
         return {"pull": pull, "replaced_head": payload.get("before") or ""}
+    if name in ("check_run", "check_suite"):
+        number = _checked_pull(payload[name], payload["repository"]["id"])
+        return {"pull": _pull(payload["repository"], number)} if number else None
     order = _order(payload["issue"], payload["comment"])
     return order and {"pull": _pull(payload["repository"], payload["issue"]["number"]), **order}
+
+
+def _checked_pull(check: Any, repository: int) -> Any:
+    """GitHub lists no pull request from a fork, so our runs carry the number themselves."""
+    own = (each for each in check["pull_requests"] if each["base"]["repo"]["id"] == repository)
+    return check.get("external_id") or next((each["number"] for each in own), None)
 
 
 def _pull(repository: Any, number: Any) -> dict[str, Any]:

@@ -12,10 +12,11 @@ from patchexplainer.bot.github.comparison import Comparison, compare
 from patchexplainer.bot.github.errors import Unavailable
 from patchexplainer.bot.github.files import Sides, listed_files, rebuild, to_rebuild
 from patchexplainer.bot.github.history import HistoryCache, read_past
+from patchexplainer.bot.github.lint_settings import lint_selection, lint_settings
 from patchexplainer.bot.github.pull import Pull
 from patchexplainer.model.context.diff.mail import read_message
 from patchexplainer.model.context.needs import content_paths, history_paths
-from patchexplainer.model.records import FileChange, Issue, Snapshot, Words
+from patchexplainer.model.records import BaseFile, FileChange, Issue, Snapshot, Words
 from patchexplainer.model.text.body import without_ours
 from patchexplainer.model.writers.closing import closing_references
 
@@ -34,7 +35,7 @@ async def read_snapshot(github: GitHub, cache: HistoryCache, pull: Pull) -> Snap
     blobs, unread = Blobs(github, pull.ref.node), to_rebuild(files) if sides.old else []
     names = [f"{pull.base}:.gitattributes", *(name for file in unread for name in sides.of(file))]
     ids = [commit["sha"] for commit in compared.commits]
-    words = await _complete(words, ids, blobs, names)
+    words, lint = await _complete(words, ids, blobs, names, pull.base)
     words = replace(words, commits=await with_files(github, pull.ref, words.commits, ids))
     attributes = blobs.text(names[0]) or ""
     files = _merge(files, [await asyncio.to_thread(rebuild, f, sides, blobs) for f in unread])
@@ -43,12 +44,17 @@ async def read_snapshot(github: GitHub, cache: HistoryCache, pull: Pull) -> Snap
     paths = await asyncio.to_thread(history_paths, files, attributes)
     past, no_history = await read_past(github, cache, pull, _author(compared.commits), paths)
     left_out = (*_left_out(files, compared), *no_history)
-    return Snapshot(tuple(files), words, past, pull.template, attributes, left_out)
+    return Snapshot(
+        tuple(files), words, past, pull.template, attributes, left_out, lint_settings=lint
+    )
 
 
-async def _complete(words: Words, ids: list[str], blobs: Blobs, names: list[str]) -> Words:
-    """Add the linked issue and the commits' sizes, in the query that reads the named files."""
-    linked, sizes = _issue_selection(words), size_selection(words.commits, ids)
+async def _complete(
+    words: Words, ids: list[str], blobs: Blobs, names: list[str], base: str
+) -> tuple[Words, tuple[BaseFile, ...]]:
+    """The linked issue, the commits' sizes and the lint settings, in the named files' query."""
+    linked = f"{_issue_selection(words)} {lint_selection(base)}"
+    sizes = size_selection(words.commits, ids)
     try:
         answer = await blobs.read(names, f"{linked} {sizes}".strip())
     except Unavailable:
@@ -58,7 +64,7 @@ async def _complete(words: Words, ids: list[str], blobs: Blobs, names: list[str]
         answer = await blobs.read(names, linked)
     if issue := answer.get("issue"):
         words = replace(words, issue=Issue(issue["number"], issue["title"], issue["body"]))
-    return replace(words, commits=with_sizes(words.commits, answer))
+    return replace(words, commits=with_sizes(words.commits, answer)), lint_settings(answer)
 
 
 async def _with_text(

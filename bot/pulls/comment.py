@@ -2,24 +2,36 @@
 
 import hashlib
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import zip_longest
 from posixpath import basename
 
 from patchexplainer.bot.github.marker import MARKER
-from patchexplainer.model.records import Description, Lines, Suggestion
+from patchexplainer.model.records import Description, Finding, Lines, Suggestion
 from patchexplainer.model.text import safe
 from patchexplainer.model.writers.offered import offered_text
 
 ASK_FOR_DESCRIPTION = (
     "No description to suggest. Could you add a sentence or two on what this changes, and why?"
 )
+FINDINGS_MARKER = "<!-- patchexplainer:findings -->"
+
+_HEADINGS = {
+    "unsupported": "The diff does not bear this out",
+    "untold": "Neither title nor description mentions this",
+    "style": "The title breaks a rule",
+    "template": "A required section is not filled in",
+}
 
 # Together these keep a comment far below GitHub's 65,536 characters, escapes included.
 _LONGEST_DESCRIPTION = 12_000
 _LONGEST_LINE = 400
 _MOST_SOURCES = 8
 _MOST_LISTED = 100
+_LONGEST_FINDINGS = 12_000
+_LONGEST_CORRECTION = 1_000
+_MOST_FINDINGS = 10
+_MOST_PLACES = 3
 
 # The markup that a description's writers put around inert text.
 _LAYOUT = re.compile(
@@ -71,16 +83,60 @@ def render_list(heading: str, phrases: Iterable[str]) -> str:
     return "\n".join([render_note(heading), *_items(phrases, _MOST_LISTED), ""])
 
 
+def render_findings(findings: Sequence[Finding], files_url: str) -> str:
+    """Each with its quote, its reason, links into `files_url` and the corrected text."""
+    parts, room, last = [], _LONGEST_FINDINGS, None
+    for finding in findings[:_MOST_FINDINGS]:
+        text = _finding(finding, files_url)
+        if last != (last := (finding.kind, finding.quote)):
+            quote = f"> {_line(finding.quote)}\n\n" if finding.quote else ""
+            text = f"**{_HEADINGS[finding.kind]}**\n\n{quote}{text}"
+        if (room := room - len(text)) < 0:
+            break
+        parts.append(text)
+    rest = len(findings) - len(parts)
+    return "\n\n".join([*parts, *[f"And {rest} more."] * (rest > 0)])
+
+
+def render_left_out(phrases: Iterable[str]) -> str:
+    return "\n".join(_items(f"Left out: {phrase}" for phrase in phrases))
+
+
+def led_by(findings: str, notes: Iterable[str], comment: str) -> str:
+    """A comment that opens with the rendered findings and some lines of ours."""
+    opening = [f"{FINDINGS_MARKER}\n\n{findings}"] * bool(findings)
+    parts = [MARKER, *opening, *(_line(note) for note in notes)]
+    rest = comment.removeprefix(MARKER).strip()
+    return "\n\n".join([*parts, *["---", rest] * bool(rest)]) + "\n"
+
+
+def _finding(finding: Finding, files_url: str) -> str:
+    text = _line(finding.reason)
+    if finding.overtaken_by:
+        text += f" Overtaken by the commit {_line(safe.code(finding.overtaken_by[:200]))}."
+    text += (
+        f"{_links(finding.lines[:_MOST_PLACES], files_url)} <sub>{safe.code(finding.rule)}</sub>"
+    )
+    if 0 < len(finding.correction) <= _LONGEST_CORRECTION:  # a part of one would mislead
+        verb = "write instead" if finding.quote else "add"
+        text += f"\n\nYou could {verb}:\n\n{_to_copy(finding.correction)}"
+    return text
+
+
 def _title(suggestion: Suggestion) -> str:
     heading = "**Suggested title**"
     if suggestion.title_source == "diff":
         heading += " (drafted from the diff alone, so please check it)"
-    title = safe.defuse(safe.one_line(suggestion.title[:_LONGEST_LINE]))
-    if title.startswith("/"):
+    return f"{heading}\n\n{_to_copy(suggestion.title[:_LONGEST_LINE])}"
+
+
+def _to_copy(text: str) -> str:
+    line = safe.defuse(safe.one_line(text))
+    if line.startswith("/"):
         # Bots read a line that starts with a slash as a command, even inside a fence.
-        return f"{heading}\n\n{safe.code(title)}"
-    fence = "`" * max(3, safe.longest_ticks(title) + 1)
-    return f"{heading}\n\n{fence}\n{title}\n{fence}"
+        return safe.code(line)
+    fence = "`" * max(3, safe.longest_ticks(line) + 1)
+    return f"{fence}\n{line}\n{fence}"
 
 
 def _quote(description: Description, files_url: str) -> str:

@@ -1,30 +1,35 @@
 """Bring our review on one pull request up to date. Running it twice changes nothing."""
 
-from collections.abc import Awaitable, Callable
+import asyncio
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
+from patchexplainer.bot.github.errors import Refused
 from patchexplainer.bot.github.marker import MARKER
 from patchexplainer.bot.github.pull import Pull
 from patchexplainer.bot.logs import log
-from patchexplainer.bot.pulls import policy
-from patchexplainer.bot.pulls.comment import ASK_FOR_DESCRIPTION, render, render_list, render_note
+from patchexplainer.bot.pulls import check_run, findings, policy
+from patchexplainer.bot.pulls.adviser import Adviser
+from patchexplainer.bot.pulls.comment import (
+    ASK_FOR_DESCRIPTION,
+    FINDINGS_MARKER,
+    led_by,
+    render,
+    render_findings,
+    render_list,
+    render_note,
+)
 from patchexplainer.bot.pulls.options import PATH, Options, OptionsError, read_options
 from patchexplainer.bot.pulls.visit import Visit
 from patchexplainer.bot.store.state import Advice, State
-from patchexplainer.model.records import Preferences, Snapshot, Suggestion
 
 REMEMBERED_TITLES = 20
+PATIENCE_SECONDS = 5.0  # how long findings wait for a model, to go out in one write with its answer
+GAVE_UP = "Could not make a suggestion for the latest changes. `/explain` tries again."
+NOTHING_TO_ADD = "Nothing to add to this title and description."
+PUT_RIGHT = "The earlier findings no longer apply."
 NONE_BETTER = "No description to suggest beside the one that is there."
 LEFT_OVER = "What was applied may no longer fit the change. `/explain undo` takes it back."
-
-
-@dataclass(frozen=True, slots=True)
-class Adviser:
-    """How a suggestion is made: the App and the Action differ only in these."""
-
-    read: Callable[[Pull], Awaitable[Snapshot]]
-    suggest: Callable[[Pull, Snapshot, Preferences], Awaitable[Suggestion]]
-    commands: bool = True
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +39,7 @@ class Answer:
     text: str
     worth_a_review: bool
     offer: policy.Offer = policy.Offer()
+    is_filler: bool = False  # it only says that there is nothing to say, so findings replace it
 
 
 def options_of(pull: Pull) -> tuple[Options, list[str]]:
@@ -45,6 +51,9 @@ def options_of(pull: Pull) -> tuple[Options, list[str]]:
 
 
 async def explain(visit: Visit, adviser: Adviser) -> None:
+    options, _ = options_of(visit.pull)
+    await findings.examine(visit, adviser, options, gates=options.check.run)
+    await check_run.conclude(visit, options)
     if visit.pull.writable:
         await deliver(visit, await compose(visit, adviser))
     visit.state.title, visit.state.status = visit.pull.title, visit.pull.status
@@ -52,28 +61,85 @@ async def explain(visit: Visit, adviser: Adviser) -> None:
     await visit.save()
 
 
+async def give_up(visit: Visit) -> None:
+    """No earlier suggestion may pass for one on the new commits, and no check may stay open."""
+    await check_run.conclude(visit, options_of(visit.pull)[0])
+    answer = with_findings(visit, Answer(render_note(GAVE_UP), visit.state.insist))
+    await visit.publish(answer.text, create=answer.worth_a_review)
+
+
 async def compose(visit: Visit, adviser: Adviser) -> Answer:
+    """Call `findings.examine` first."""
     pull, state = visit.pull, visit.state
     options, mistakes = options_of(pull)
     if mistakes:
         log.warning("wrong options", extra={"pull": str(pull.ref), "error": "; ".join(mistakes)})
+    if not policy.reason_for_no_review(pull, options, state):
+        asking = asyncio.ensure_future(_ask_models(visit, adviser, options, bool(mistakes)))
+        try:
+            await asyncio.wait([asking], timeout=PATIENCE_SECONDS)
+            if not asking.done() or asking.exception():
+                await _show_findings_alone(visit)
+            await asking
+        finally:
+            asking.cancel()
+        await visit.save()
+    return with_findings(visit, _suggestion(visit, adviser, options, mistakes))
+
+
+def with_findings(visit: Visit, answer: Answer) -> Answer:
+    pull, state = visit.pull, visit.state
+    options, _ = options_of(pull)
+    found = render_findings(findings.to_show(pull, options, state), f"{pull.url}/files")
+    is_told = state.lacks_checks and not policy.reason_for_no_review(pull, options, state)
+    if not (found or is_told):
+        return answer
+    text = led_by(found, [check_run.NO_PERMISSION] * is_told, answer.text * (not answer.is_filler))
+    return Answer(text, True, answer.offer)
+
+
+async def _ask_models(visit: Visit, adviser: Adviser, options: Options, is_wrong: bool) -> None:
+    pull, state = visit.pull, visit.state
+    is_stale = state.insist or not state.advice or state.advice.basis != policy.basis(pull, state)
+    is_wanted = not (policy.reason_for_silence(pull, options, state) or (is_wrong and state.insist))
+    if is_stale and is_wanted:
+        state.advice = await _advise(pull, options, state, adviser)
+
+
+async def _show_findings_alone(visit: Visit) -> None:
+    """While a model is slow or down, findings still come and go."""
+    answer = with_findings(visit, Answer(render_note(PUT_RIGHT), False, is_filler=True))
+    review = visit.pull.review
+    if answer.worth_a_review or (review and FINDINGS_MARKER in review.body):
+        with suppress(Refused):  # the final write meets it again, and its caller knows what to do
+            await visit.publish(answer.text, create=answer.worth_a_review)
+        visit.state.review = visit.pull.review.id if visit.pull.review else None
+        await visit.save()
+
+
+def _suggestion(visit: Visit, adviser: Adviser, options: Options, mistakes: list[str]) -> Answer:
+    pull, state = visit.pull, visit.state
     if reason := policy.reason_for_silence(pull, options, state):
         if pull.status != "OPEN":
             return Answer(render_note(reason), False)
-        return Answer(render_note(f"{state.notice} {reason}".strip()), state.insist)
+        return Answer(
+            render_note(f"{state.notice} {reason}".strip()),
+            state.insist,
+            is_filler=not state.notice,
+        )
     if mistakes and state.insist:
         return Answer(_render_mistakes(mistakes), True)
-    if state.insist or not state.advice or state.advice.basis != policy.basis(pull, state):
-        state.advice = await _advise(pull, options, state, adviser)
-        await visit.save()
-    suggestion, offer = state.advice.suggestion, policy.offer(pull, options, state)
+    suggestion = state.advice.suggestion if state.advice else None
+    offer = policy.offer(pull, options, state)
     remark = _without_description(pull, state) if policy.has_no_description(options, state) else ""
     worth_a_review = bool(offer) or remark == ASK_FOR_DESCRIPTION
     if mistakes:  # reported only where there would have been a review anyway
         return Answer(_render_mistakes(mistakes), worth_a_review)
     if not suggestion or not offer:
         note = f"{state.notice} {_closing_line(pull, state, remark)}".strip()
-        return Answer(render_note(note), state.insist or worth_a_review)
+        return Answer(
+            render_note(note), state.insist or worth_a_review, is_filler=note == NOTHING_TO_ADD
+        )
     text = render(
         suggestion,
         title=bool(offer.title),
@@ -108,7 +174,7 @@ async def deliver(visit: Visit, answer: Answer) -> None:
 
 
 async def _advise(pull: Pull, options: Options, state: State, adviser: Adviser) -> Advice:
-    snapshot, suggestion = await adviser.read(policy.as_written(pull, state)), None
+    snapshot, suggestion = await adviser.snapshot(policy.as_written(pull, state)), None
     if snapshot.files and (state.asked or not policy.only_ignored_paths(snapshot.files, options)):
         suggestion = await adviser.suggest(pull, snapshot, policy.preferences(pull, options, state))
     advice, earlier = Advice(policy.basis(pull, state), suggestion, state.insist), state.advice
@@ -145,4 +211,4 @@ def _closing_line(pull: Pull, state: State, remark: str) -> str:
         return "No suggestion: this pull request changes nothing, or only ignored paths."
     if applied and remark != LEFT_OVER:
         return f"Applied. `/explain undo` takes it back. {remark}".strip()
-    return remark or "Nothing to add to this title and description."
+    return remark or NOTHING_TO_ADD

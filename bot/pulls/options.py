@@ -252,7 +252,7 @@ def _is_null(node: yaml.Node) -> bool:
 
 def _unknown(prefix: str, written: str) -> str:
     # A key may also be right but in the wrong place, as `paths` is outside `ignore`.
-    sections = {"check": Check, "ignore": Ignore}
+    sections: dict[str, type[_Section]] = {"check": Check, "ignore": Ignore}
     inner = (f"{key}.{name}" for key, section in sections.items() for name in section.model_fields)
     known = [*Options.model_fields, *inner]
     keys = {spelling: key for key in known for spelling in (key, key.rpartition(".")[2])}

@@ -8,7 +8,8 @@ from fnmatch import fnmatchcase
 
 from pathspec import GitIgnoreSpec
 
-from patchexplainer.bot.github.pull import Pull
+from patchexplainer.bot.github.pull import Pull, plain
+from patchexplainer.bot.pulls.agents import is_coding_agent, plain_login
 from patchexplainer.bot.pulls.options import Options
 from patchexplainer.bot.store.state import State
 from patchexplainer.model.records import FileChange, Preferences
@@ -20,6 +21,8 @@ from patchexplainer.model.text.body import (
     without_ours,
 )
 from patchexplainer.model.writers.offered import offered_text
+
+_WAITING = "Waiting until this pull request is ready for review."
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,17 +39,23 @@ class Offer:
 def basis(pull: Pull, state: State) -> str:
     """A digest that changes when a suggestion has to be made again."""
     words = as_written(pull, state).body.split()  # GitHub may trim a body, or change its line ends
-    return _digest(
+    return digest(
         pull.head, pull.base_branch, pull.title, words, pull.template, pull.options, pull.private
     )
 
 
+def text_basis(pull: Pull) -> str:
+    """A digest that changes when the title and body have to be checked again."""
+    text = pull.title, plain(pull.body)
+    return digest(pull.head, pull.base_branch, *text, pull.template, pull.options)
+
+
 def wording(pull: Pull) -> str:
     """A digest that changes when anyone edits the title or body."""
-    return _digest(pull.title, pull.body.split())
+    return digest(pull.title, pull.body.split())
 
 
-def _digest(*inputs: object) -> str:
+def digest(*inputs: object) -> str:
     return hashlib.sha256(json.dumps(inputs).encode()).hexdigest()
 
 
@@ -73,25 +82,46 @@ def _has_our_title(pull: Pull, state: State) -> bool:
 
 def reason_for_silence(pull: Pull, options: Options, state: State) -> str:
     """The line that an existing review shrinks to; empty if a suggestion is wanted."""
+    if pull.status == "OPEN" and not (state.off or options.title or options.description):
+        return "This repository's options turn off both titles and descriptions."
+    return reason_for_no_review(pull, options, state)
+
+
+def reason_for_no_review(pull: Pull, options: Options, state: State) -> str:
+    """Why not even findings are shown; empty if they are."""
     if pull.status != "OPEN":
         return f"This pull request is {pull.status.lower()}, so no suggestion is needed."
     if state.off:
         return "Suggestions are off for this pull request. `/explain on` turns them back on."
-    if not (options.title or options.description):
-        return "This repository's options turn off both titles and descriptions."
     if state.asked:
         return ""
     if pull.draft and not options.drafts:
-        return "Waiting until this pull request is ready for review."
-    if pull.by_bot or options.when == "asked" or _is_ignored(pull, options):
+        return _WAITING
+    if options.when == "asked" or reason_to_skip(pull, options):
         return "No suggestion: this repository's options leave this pull request out."
     return ""
+
+
+def reason_to_skip(pull: Pull, options: Options) -> str:
+    """Why no check holds up its merge. No command counts, or an author could lift the check."""
+    if pull.status != "OPEN":
+        return f"This pull request is {pull.status.lower()}."
+    if pull.draft and not options.drafts:
+        return _WAITING
+    if _is_ignored(pull, options):
+        return "This repository's options leave this pull request out."
+    is_included = is_coding_agent(pull.author) or _is_by(pull, options.include_authors)
+    return "A bot opened this pull request." if pull.by_bot and not is_included else ""
+
+
+def _is_by(pull: Pull, logins: Iterable[str]) -> bool:
+    return plain_login(pull.author) in map(plain_login, logins)
 
 
 def _is_ignored(pull: Pull, options: Options) -> bool:
     ignore = options.ignore
     return (
-        _any_shared([pull.author], ignore.authors)
+        _is_by(pull, ignore.authors)
         or _any_shared(pull.labels, ignore.labels)
         or any(fnmatchcase(pull.branch, pattern) for pattern in ignore.branches)
         or any(fnmatchcase(pull.base_branch, pattern) for pattern in ignore.base_branches)

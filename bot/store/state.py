@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from pydantic import TypeAdapter
 
-from patchexplainer.model.records import Suggestion
+from patchexplainer.model.records import Finding, Suggestion
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,6 +15,17 @@ class Advice:
     suggestion: Suggestion | None = None  # None: the change is empty, or its paths are ignored
     insisted: bool = False  # asked for, so the description is offered even beside a good one
     shown: float | None = None  # when its text reached the review, by GitHub's clock
+
+
+@dataclass(frozen=True, slots=True)
+class Checked:
+    """The outcome of one check of the author's own text."""
+
+    basis: str  # see policy.text_basis
+    findings: tuple[Finding, ...] = ()  # by the rules
+    is_ignored: bool = False  # the change is empty, or its paths are ignored
+    left_out: tuple[str, ...] = ()
+    by_model: tuple[Finding, ...] | None = None  # None: it is yet to be asked
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,6 +77,9 @@ class State:
     title: str = ""  # the pull request's, when last seen
     wording: str = ""  # a digest of its title and body, when last seen
     status: str = "OPEN"
+    checked: Checked | None = None
+    concluded: str = ""  # a digest of the last check run that we wrote
+    lacks_checks: bool = False  # the installation was not allowed to write it
 
     @property
     def our_title(self) -> str | None:

@@ -13,15 +13,15 @@ from sqlalchemy.exc import OperationalError
 
 from patchexplainer.bot.github.auth import App
 from patchexplainer.bot.github.errors import GitHubError, RateLimited, Refused, Unavailable
-from patchexplainer.bot.github.events import STARTING, Event, PullRef
+from patchexplainer.bot.github.events import RERUN, STARTING, Event, PullRef
 from patchexplainer.bot.github.history import HistoryCache
 from patchexplainer.bot.github.pull import Pull, read_pull
 from patchexplainer.bot.github.snapshot import read_snapshot
 from patchexplainer.bot.logs import log, summarise
 from patchexplainer.bot.pulls import policy
+from patchexplainer.bot.pulls.adviser import Adviser
 from patchexplainer.bot.pulls.commands import permitted_commands, run_commands
-from patchexplainer.bot.pulls.comment import render_note
-from patchexplainer.bot.pulls.explain import Adviser, explain
+from patchexplainer.bot.pulls.explain import explain, give_up
 from patchexplainer.bot.pulls.visit import Overtaken, Visit
 from patchexplainer.bot.settings.load import Settings
 from patchexplainer.bot.store.database import Database
@@ -35,8 +35,6 @@ from patchexplainer.bot.worker.model_client import ModelProcess
 from patchexplainer.model.adapters.store import Adapters
 from patchexplainer.model.errors import OutageError
 from patchexplainer.model.records import Preferences, Snapshot, Suggestion
-
-GAVE_UP = "Could not make a suggestion for the latest changes. `/explain` tries again."
 
 
 @dataclass(slots=True)
@@ -138,7 +136,7 @@ class Handler:
         orders = await permitted_commands(
             github, ref, [event.order for event in events if event.order]
         )
-        changes = [e for e in events if not e.order and (state or e.action in STARTING)]
+        changes = [e for e in events if not e.order and (state or e.action in (*STARTING, RERUN))]
         if not orders and not changes:
             return
         state = state or State()
@@ -151,16 +149,17 @@ class Handler:
         moved_on = not state.advice or state.advice.basis != policy.basis(pull, state)
         if any(moved_on or change.action in STARTING for change in changes):
             state.notice = ""
+        if any(change.action == RERUN for change in changes):
+            state.checked, state.concluded = None, ""
         try:
             await run_commands(visit, orders if pull.writable else [])
             read = partial(read_snapshot, github, held.history)
-            await explain(visit, Adviser(read, self._suggest))
+            await explain(visit, Adviser(read, self._suggest, self._model.check))
         except Exception as error:
             last_try = min(each.failures for each in waiting) + 1 >= MOST_FAILURES
             if last_try and not _is_temporary(error):
-                # An earlier suggestion must not stand as if it described the new commits.
                 with suppress(GitHubError, Overtaken):
-                    await visit.publish(render_note(GAVE_UP), create=state.insist)
+                    await give_up(visit)
             raise
 
     async def _save(self, installation: int, ref: PullRef, state: State) -> None:

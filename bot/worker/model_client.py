@@ -7,6 +7,7 @@ restart of that process, and the worker's heartbeat never waits for them.
 import asyncio
 from contextlib import nullcontext
 from dataclasses import replace
+from typing import Any
 
 from cachetools import LRUCache
 
@@ -15,7 +16,7 @@ from patchexplainer.bot.worker.parser_pool import Parsers
 from patchexplainer.bot.worker.rpc import Crashed, RpcProcess, Stopped
 from patchexplainer.model.choice import ModelChoice
 from patchexplainer.model.errors import ModelError, OutageError
-from patchexplainer.model.records import Snapshot, Suggestion
+from patchexplainer.model.records import Finding, Preferences, Snapshot, Suggestion
 
 MODULE = "patchexplainer.bot.worker.model_process"
 TIMEOUT_SECONDS = 30 * 60  # a slow chat server may take 20 minutes, and then the fallback runs
@@ -35,13 +36,21 @@ class ModelProcess:
     async def suggest(self, snapshot: Snapshot, **choices: object) -> Suggestion:
         """`choices` are the repository's own, and go to `Suggester.suggest` as they are."""
         request = await self._parsers.parse(snapshot), choices
+        suggestion: Suggestion = await self._ask(request, snapshot)
+        return suggestion
+
+    async def check(self, snapshot: Snapshot, preferences: Preferences) -> list[Finding]:
+        """By the rules, in a parser process, so it works while the model loads or is down."""
+        return await self._parsers.check(snapshot, preferences)
+
+    async def _ask(self, request: object, snapshot: Snapshot) -> Any:
         change = hash(snapshot.files)  # the same when the job is tried again
         while True:
             suspect = change in self._suspects
             try:
                 async with self._trial if suspect else nullcontext():
                     process = await self._running()
-                    suggestion: Suggestion = await process.ask(request, TIMEOUT_SECONDS)
+                    answer = await process.ask(request, TIMEOUT_SECONDS)
             except Stopped:  # over another request, which took too long
                 continue
             except Crashed as crash:
@@ -50,7 +59,7 @@ class ModelProcess:
                     raise
             else:
                 self._suspects.pop(change, None)
-                return suggestion
+                return answer
 
     async def run(self) -> None:
         """Serve requests until cancelled. Raises ModelError if the model cannot be loaded."""

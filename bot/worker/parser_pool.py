@@ -5,9 +5,10 @@ would stop them all.
 """
 
 import asyncio
+from typing import Any
 
 from patchexplainer.bot.worker.rpc import RpcProcess
-from patchexplainer.model.records import Context, Snapshot
+from patchexplainer.model.records import Context, Finding, Preferences, Snapshot
 
 USUAL_PARSERS = 2
 SLOW_SECONDS = 1  # a change that takes longer lets the next one start another parser
@@ -20,8 +21,16 @@ class Parsers:
         self._idle: list[RpcProcess] = []
 
     async def parse(self, snapshot: Snapshot) -> Context:
+        context: Context = await self._in_turn(snapshot)
+        return context
+
+    async def check(self, snapshot: Snapshot, preferences: Preferences) -> list[Finding]:
+        findings: list[Finding] = await self._in_turn((snapshot, preferences))
+        return findings
+
+    async def _in_turn(self, request: object) -> Any:
         async with self._turns:
-            parsing = asyncio.create_task(self._parse(await self._take(), snapshot))
+            parsing = asyncio.create_task(self._ask(await self._take(), request))
             try:
                 await asyncio.wait([parsing], timeout=SLOW_SECONDS)
             except asyncio.CancelledError:
@@ -35,9 +44,9 @@ class Parsers:
         while self._idle:
             await self._idle.pop().stop()
 
-    async def _parse(self, parser: RpcProcess, snapshot: Snapshot) -> Context:
+    async def _ask(self, parser: RpcProcess, request: object) -> Any:
         try:
-            context: Context = await parser.ask(snapshot, TIMEOUT_SECONDS)
+            answer = await parser.ask(request, TIMEOUT_SECONDS)
         except BaseException:
             await parser.stop()
             raise
@@ -45,7 +54,7 @@ class Parsers:
             self._idle.append(parser)
         else:
             await parser.stop()
-        return context
+        return answer
 
     async def _take(self) -> RpcProcess:
         self._idle = [parser for parser in self._idle if parser.running]

@@ -1,7 +1,17 @@
-"""A parser process. It answers each Snapshot with its Context."""
+"""A parser process. It answers a Snapshot with its Context, or with the findings on its text."""
 
 from patchexplainer.bot.worker.rpc import serve_requests
+from patchexplainer.model.check import check
 from patchexplainer.model.context.build import build_context
+from patchexplainer.model.records import Context, Finding, Preferences, Snapshot
+
+
+def answer(request: Snapshot | tuple[Snapshot, Preferences]) -> Context | list[Finding]:
+    if isinstance(request, Snapshot):
+        return build_context(request)
+    snapshot, preferences = request
+    return check(build_context(snapshot), preferences)
+
 
 if __name__ == "__main__":
-    serve_requests(build_context)
+    serve_requests(answer)

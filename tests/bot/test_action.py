@@ -14,7 +14,7 @@ from tests.writers.chat.server import tell_new_function
 def run_action(hub, pull, endpoint, tmp_path):
     endpoint.reply = tell_new_function
 
-    def run(action="opened", name="pull_request"):
+    def run(action="opened", name="pull_request", *arguments, **more):
         payload = hub.event(pull, action).payload
         del payload["installation"]
         (tmp_path / "event.json").write_text(json.dumps(payload))
@@ -27,7 +27,7 @@ def run_action(hub, pull, endpoint, tmp_path):
         }
         chosen = {"github_url": hub.url, **endpoint.settings}
         env |= {f"PATCHEXPLAINER_{key.upper()}": value for key, value in chosen.items()}
-        return run_cli("action", cwd=tmp_path, env=env)
+        return run_cli("action", *arguments, cwd=tmp_path, env=env | more)
 
     return run
 
@@ -46,6 +46,33 @@ def test_a_token_that_cannot_comment_writes_the_job_summary(run_action, hub, pul
     result = run_action()
     assert result.returncode == 0 and "job summary" in result.stdout and not pull.reviews
     assert (tmp_path / "summary.md").read_text().startswith("**Suggested title**")
+
+
+def test_findings_reach_the_review_and_can_fail_the_job(run_action, pull):
+    pull.title = "Add `evict_expired` 100%"
+    assert run_action().returncode == 0 and "> Add `evict_expired`" in review(pull)
+    result = run_action("opened", "pull_request", "--fail-on-findings")
+    assert result.returncode == 1 and result.stdout.startswith("::error ")
+    assert "::“Add `evict_expired` 100%25”%0A" in result.stdout.splitlines()[0]
+    pull.title = "Fill the store at the start"
+    assert run_action("opened", "pull_request", "--fail-on-findings").returncode == 0
+    assert "evict_expired" not in review(pull)
+
+
+def test_findings_need_no_model(run_action, hub, pull, tmp_path):
+    pull.title, hub.read_only = "Add `evict_expired`", True
+    (tmp_path / "model").mkdir()
+    no_model = {"PATCHEXPLAINER_ENDPOINT": "", "PATCHEXPLAINER_MODEL": str(tmp_path / "model")}
+    result = run_action("opened", "pull_request", "--fail-on-findings", **no_model)
+    assert result.returncode == 1 and "No suggestion: " in result.stdout
+    assert "> Add `evict_expired`" in (tmp_path / "summary.md").read_text()
+
+
+def test_a_required_job_passes_for_a_draft_and_in_the_merge_queue(run_action, pull):
+    pull.title = "Add `evict_expired`"
+    assert run_action("opened", "merge_group", "--fail-on-findings").returncode == 0
+    pull.draft = True
+    assert run_action("opened", "pull_request", "--fail-on-findings").returncode == 0
 
 
 def test_a_draft_gets_nothing(run_action, pull):

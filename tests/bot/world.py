@@ -6,6 +6,8 @@ from patchexplainer.bot.store.database import Database
 from patchexplainer.bot.store.inbox import Delivery, Inbox
 from patchexplainer.bot.worker.handler import Handler
 from patchexplainer.bot.worker.membership import Membership
+from patchexplainer.model.check import check
+from patchexplainer.model.context.build import build_context
 from patchexplainer.model.records import Description, Suggestion
 
 QUICK = {"quiet_seconds": 0, "write_gap_seconds": 0, "retry_seconds": 0.001}
@@ -24,7 +26,14 @@ class ScriptedModel:
     """Echoes the last commit, so that a test can tell which head a review is about."""
 
     def __init__(self):
-        self.runs, self.meanwhile = [], []
+        self.runs, self.meanwhile, self.findings = [], [], []
+        self.runs_rules = False  # most tests' titles and changes are not meant to agree
+
+    async def check(self, snapshot, preferences):
+        return check(build_context(snapshot), preferences) if self.runs_rules else []
+
+    async def check_by_model(self, snapshot, preferences):
+        return self.findings
 
     async def suggest(self, snapshot, *, adapter, preferences):
         self.runs.append((snapshot, adapter, preferences))

@@ -71,6 +71,14 @@ def pull_payload(hub, pull, action):
     return about | {"number": pull.number, "pull_request": details} | extra
 
 
+def rerun_payload(hub, pull, event):
+    listed = [{"number": pull.number, "base": {"repo": {"id": pull.project.id}}}]
+    check = {"head_sha": pull.head, "pull_requests": [] if pull.fork else listed}
+    if event == "check_run":
+        check["external_id"] = pull.check_run["external_id"]
+    return _about(hub, pull.project, "rerequested", "maintainer") | {event: check}
+
+
 def comment_payload(hub, pull, comment, action):
     return _about(hub, pull.project, action, comment.author) | {
         "issue": {"number": pull.number, "user": user(pull.author or "ghost"), "pull_request": {}},

@@ -100,7 +100,7 @@ def git_object(project, expression):
         return commit(project, revision)
     data = fixed_git(project.path, "cat-file", "blob", f"{revision}:{path}")
     if data is None:
-        return None
+        return tree(project, f"{revision}:{path}")
     binary = b"\0" in data[:8000]
     return {
         "__typename": "Blob",
@@ -110,6 +110,17 @@ def git_object(project, expression):
         "isTruncated": len(data) > BLOB_TEXT_BYTES,
         "text": None if binary else data[:BLOB_TEXT_BYTES].decode(errors="replace"),
     }
+
+
+def tree(project, expression):
+    names = fixed_git(project.path, "ls-tree", "-z", "--name-only", expression)
+    if names is None:
+        return None
+    entries = [
+        {"name": name, "object": lambda _, name=name: git_object(project, f"{expression}/{name}")}
+        for name in names.decode(errors="replace").split("\0")[:-1]
+    ]
+    return {"__typename": "Tree", "entries": entries}
 
 
 def commit_fields(project, oid):

@@ -26,6 +26,7 @@ class Call:
     installation: int | None = None
     project: object = None
     pull: object = None
+    permissions: dict = field(default_factory=dict)  # those that its token was made with
     next_page: dict = field(default_factory=dict)
 
     def page(self, items, name="page"):
@@ -218,6 +219,17 @@ def edit_review(hub, call):
         raise Refusal(404, "Not Found")
     review.body, review.edits = call.body["body"], review.edits + 1
     return 200, {"id": review.id, "body": review.body, "user": user(BOT)}
+
+
+@route("POST", REPO + "/check-runs")
+def create_check_run(hub, call):
+    if call.permissions.get("checks") != "write":
+        raise Refusal(403, "Resource not accessible by integration")
+    output = call.body["output"]
+    if len(output["summary"]) > 65_535 or len(output.get("annotations", ())) > 50:
+        raise Refusal(422, "Validation Failed")
+    call.project.check_runs.append(call.body)
+    return 201, {"id": len(call.project.check_runs), "head_sha": call.body["head_sha"]}
 
 
 @route("POST", REPO + "/issues/comments/{comment_id}/reactions")

@@ -27,7 +27,7 @@ from cryptography.hazmat.primitives.asymmetric import rsa
 
 from patchexplainer.bot.settings.load import Settings
 from tests.standin import contract, graph
-from tests.standin.deliveries import Attempt, Delivery, comment_payload, pull_payload
+from tests.standin.deliveries import Attempt, Delivery, comment_payload, pull_payload, rerun_payload
 from tests.standin.routes import ROUTES, Call, Refusal, installation
 from tests.standin.state import Project, git, user
 
@@ -51,6 +51,7 @@ class StandIn:
         self.webhook = None  # where deliveries go
         self.read_only = False
         self.projects, self.installations, self.tokens, self.manifests = {}, {}, {}, {}
+        self._granted = {}
         self.calls, self.attempts, self.violations = [], [], []
         # Each takes a Call, and may give a web.Response to send in place of the real one.
         self.before = self.after = lambda call: None
@@ -106,7 +107,7 @@ class StandIn:
 
     def issue_token(self, number):
         token = "ghs_" + secrets.token_hex(40)
-        self.tokens[token] = number
+        self.tokens[token], self._granted[token] = number, dict(self.permissions)
         return token
 
     def delivery(self, event, payload):
@@ -117,6 +118,9 @@ class StandIn:
 
     def comment_event(self, pull, comment, action="created"):
         return self.delivery("issue_comment", comment_payload(self, pull, comment, action))
+
+    def rerun_event(self, pull, event="check_run"):
+        return self.delivery(event, rerun_payload(self, pull, event))
 
     def uninstall(self, number):
         payload = {"action": "deleted", "installation": installation(self, number)}
@@ -179,7 +183,7 @@ class StandIn:
         elif caller == "installation":
             if token not in self.tokens:
                 raise Refusal(401, "Bad credentials")
-            call.installation = self.tokens[token]
+            call.installation, call.permissions = self.tokens[token], self._granted.get(token, {})
             if "repo" in call.path:
                 call.project = self._project(call.path, call.installation)
             if "pull_number" in call.path:

@@ -102,6 +102,12 @@ class Pull:
     def ours(self):
         return [review for review in self.reviews if review.author == BOT]
 
+    @property
+    def check_run(self):
+        """The one that counts: the newest on the head."""
+        runs = [run for run in self.project.check_runs if run["head_sha"] == self.head]
+        return runs[-1] if runs else None
+
     def move(self, head):
         self.before, self.head = self.head, head
         self.project.repo.git("update-ref", f"refs/pull/{self.number}/head", head)
@@ -147,6 +153,7 @@ class Project:
     fork: bool = False
     id: int = field(default_factory=lambda: next(_ids) % 2**31)
     pulls: dict = field(default_factory=dict)
+    check_runs: list = field(default_factory=list)  # as they were sent
     issues: dict = field(default_factory=dict)  # number to (title, body)
     permissions: dict = field(default_factory=lambda: {"maintainer": "write"})
 

@@ -62,7 +62,7 @@ def _rule(name: str, setting: Any, source: str) -> TitleRule | None:
         return TitleRule(*about, never=when != "never")
     if test.endswith("length"):
         is_number = isinstance(value, str) and value.isdecimal() and len(value) < 6
-        return TitleRule(*about, limit=int(value)) if is_number else None
+        return TitleRule(*about, limit=int(str(value))) if is_number else None
     if test == "case":
         values = [f"{each.removesuffix('case').rstrip('-')}-case" for each in values]
         values = values if CASES.issuperset(values) else []
