@@ -13,7 +13,14 @@ from patchexplainer.model.context.account.subjects import (
 )
 from patchexplainer.model.context.account.survival import NAME
 from patchexplainer.model.records import MAX_SIZED_COMMITS, Commit, CommitFile
-from patchexplainer.model.text.vocabulary import MOVES, RENAMES, VAGUE, opening_verb
+from patchexplainer.model.text.vocabulary import (
+    MOVES,
+    RENAMES,
+    REPLACES,
+    VAGUE,
+    content,
+    opening_verb,
+)
 from patchexplainer.model.text.words import overlap, stems
 
 _UPKEEP = frozenset(
@@ -21,6 +28,7 @@ _UPKEEP = frozenset(
     "readme comment typo lint linter linting clippy formatting fmt prettier nit wording".split()
 )
 _RAISES_THE_VERSION = frozenset(stems("bump update increase increment chart package version"))
+_LEAST_SUPPORT = 0.25  # of a subject's words, those that the diff has
 _LEAST_KEPT = 0.2  # of a commit's lines; with less, later commits did the work another way
 _LEAST_MOVED = 0.6  # the same where its files are gone, as any file has some of its lines
 
@@ -60,6 +68,7 @@ def read_steps(diff: FinalDiff) -> list[Step]:
                 places.setdefault(said, []).append(place)
     chosen = list(places.items())[:MAX_SIZED_COMMITS]
     steps = [_measured(*said, found, every, diff) for said, found in chosen]
+    steps = [replace(s, stands=s.stands and not _is_doubled(s, steps, diff)) for s in steps]
     # Doc comments are in source files too, so upkeep can be the point of a change to those.
     upkeep = sum(step.share for step in steps if step.paths and is_upkeep(step.prefix, step.text))
     is_to_product = bool(diff.product) and upkeep < 0.5
@@ -120,18 +129,20 @@ def _is_side(step: Step, diff: FinalDiff, is_to_product: bool) -> bool:
 
 def _is_overtaken(step: Step, later: Sequence[Commit], diff: FinalDiff) -> bool:
     # The author of a first commit that is still whole knows better than a count of names.
-    is_whole = step.place == 0 and step.kept is not None and step.kept >= 0.8
+    is_whole = step.place == 0 and step.kept is not None and max(step.kept, step.share) >= 0.8
     if not is_whole and diff.is_reversed(step.text):
         return True
     if step.kept is None:
         return diff.lacks_a_name(step.text) or _is_outdone(step, later, diff)
     if not step.lost.isdisjoint(code_names(step.text)):
         return True
+    if step.kept < 0.5 and any(_replaces(commit, step) for commit in later):
+        return True
     if step.kept >= (_LEAST_KEPT if step.paths else _LEAST_MOVED):
         return False
     # A subject that tells of a fault outlives a new remedy. One that tells of its lines does not.
     is_about_them = not step.lost.isdisjoint(step.text.split())
-    is_about_them |= step.share == 0 and diff.support(step.text) == 0
+    is_about_them |= step.share == 0 and diff.support(step.text) < _LEAST_SUPPORT
     texts = (
         subject_parts(commit.subject)[1]
         for commit in later
@@ -139,6 +150,22 @@ def _is_overtaken(step: Step, later: Sequence[Commit], diff: FinalDiff) -> bool:
     )
     is_reworded = any(text != step.text and overlap(text, step.text) >= 0.7 for text in texts)
     return not step.paths or is_about_them or is_reworded or _is_foreign(step, later)
+
+
+def _replaces(commit: Commit, step: Step) -> bool:
+    """Whether the commit says that it replaces something which the step's subject names."""
+    text = subject_parts(commit.subject)[1]
+    old = set(content(text.partition(" ")[2].partition(" with ")[0]))
+    return opening_verb(text) in REPLACES and bool(old) and old.issubset(stems(step.text))
+
+
+def _is_doubled(step: Step, steps: Sequence[Step], diff: FinalDiff) -> bool:
+    """Whether a later commit wrote the same lines, and only its subject is about them."""
+    return diff.support(step.text) < _LEAST_SUPPORT and any(
+        step.share + other.share > 1.5 and diff.support(other.text) >= 0.4
+        for other in steps
+        if other.place > step.place
+    )
 
 
 def _is_foreign(step: Step, later: Sequence[Commit]) -> bool:

@@ -72,7 +72,7 @@ def _access(definition: Definition, words: set[str]) -> str:
         inherits = definition.parent and definition.parent.what in ("interface", "protocol", "impl")
         own = "package-private" if definition.version.language.name == "java" else "internal"
         return "public" if inherits and is_public(definition) else own
-    return "public" if is_open(definition) else "private"
+    return "public" if is_open(definition) else "static" if "static" in words else "private"
 
 
 def _header_lines(definition: Definition) -> tuple[Span, ...]:

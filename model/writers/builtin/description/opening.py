@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from patchexplainer.model.context.account.account import Statement, read_account
+from patchexplainer.model.context.account.account import Account, Statement, read_account
 from patchexplainer.model.context.style.history import plain_title
 from patchexplainer.model.records import Context
 from patchexplainer.model.text.mood import imperative
@@ -38,15 +38,14 @@ def write_opening(context: Context) -> Opening:
     standing = [each for each in account.statements if each.stands and not each.side]
     written = [each for each in standing if each.source in ("commit", "changelog")]
     main = next((each for each in written if each == account.main), None)
-    if account.main and not main:  # the author's title, which a commit may spell out
-        main = next(iter(written), None)
-    explained = next((each for each in (main, *written) if each and _speaks(each, main)), None)
-    body = _blocks(explained.body) if explained else ()
+    if not main:  # the author's title leads, or a commit has a body and no subject
+        main = next((each for each in written if _speaks_for_the_change(each, account)), None)
+    body = _blocks(main.body) if main else ()
     summary = _revert(context) or (_sentence(main) if main and main.text else "")
     others = _others([each for each in written if each != main], " ".join([summary, *body]))
     issue = next((each for each in account.statements if each.source == "issue"), None)
     is_new = issue and not repeats(issue.text, " ".join([summary, *body]))
-    used = (main, explained, *others, issue if is_new else None)
+    used = (main, *others, issue if is_new else None)
     return Opening(
         summary=summary,
         body=body,
@@ -65,9 +64,8 @@ def _sentence(statement: Statement) -> str:
     return prose(finished(third_person(imperative(statement.text))))
 
 
-def _speaks(statement: Statement, main: Statement | None) -> bool:
-    """Whether its body can stand for the change."""
-    return bool(statement.body) and (statement == main or statement.share >= 0.5)
+def _speaks_for_the_change(statement: Statement, account: Account) -> bool:
+    return statement.share >= 0.5 and bool(account.main or not statement.text)
 
 
 def _blocks(body: tuple[str, ...]) -> tuple[str, ...]:

@@ -6,23 +6,24 @@ from posixpath import basename, dirname
 from patchexplainer.model.context.secrets.quoting import has_hidden_value
 from patchexplainer.model.records import Edit
 from patchexplainer.model.text.safe import code, prose
-from patchexplainer.model.text.sentences import news
+from patchexplainer.model.text.sentences import gives_reason, news
 from patchexplainer.model.text.verbs import infinitive, predicate
 from patchexplainer.model.writers.builtin.description.points import Point
 
 VERBS = {"added": "Adds", "removed": "Removes"}
 JOINTS = {"added": "to", "removed": "from"}
+_NAMED_KINDS = ("file", "definition", "setting", "schema", "section")
 _MOST_LISTED = 5
 _LONGEST_PATH = 50
 _LONGEST_NOTE = 200
 
 
-def series(items: Iterable[str], most: int = _MOST_LISTED) -> str:
+def series(items: Iterable[str], most: int = _MOST_LISTED, joint: str = "and") -> str:
     """`a, b and c`, or `a, b and others`. Some may not have been read, so none are counted."""
     distinct = list(dict.fromkeys(items))
     if len(distinct) > most:
         distinct = [*distinct[: most - 1], "others"]
-    return " and ".join(filter(None, [", ".join(distinct[:-1]), distinct[-1]]))
+    return f" {joint} ".join(filter(None, [", ".join(distinct[:-1]), distinct[-1]]))
 
 
 def named(noun: str, items: Iterable[str]) -> str:
@@ -92,10 +93,11 @@ def when(edit: Edit) -> str:
 
 
 def explanation(point: Point) -> str:
-    """The note that all its edits have, as the end of a sentence: `, which evicts old entries`."""
-    edit = point.first
-    note = edit.note.rstrip(" .:")
-    is_shared = all((each.name, each.note) == (edit.name, edit.note) for each in point.edits)
+    """The note on its edits, as the end of a sentence: `, which evicts old entries`."""
+    edit = max(point.edits, key=lambda each: bool(each.note))
+    note, is_named = edit.note.rstrip(" .:"), edit.kind in _NAMED_KINDS
+    # An interface's note holds for its implementations. A remark on code holds only where it is.
+    is_shared = all(e.name == edit.name and (is_named or e.note == edit.note) for e in point.edits)
     is_sentence = note[:1].isalpha() and len(note) <= _LONGEST_NOTE and is_shown(note)
     if not (is_shared and is_sentence) or news(note, f"{edit.name} {edit.new}") < 2:
         return ""
@@ -106,4 +108,5 @@ def explanation(point: Point) -> str:
         return f", which {prose(told)}"
     if told := infinitive(opened):
         return f", {prose(told)}"
-    return f": {prose(note)}"
+    describes = is_named and edit.action == "added"
+    return f": {prose(note)}" if ": " not in note and (describes or gives_reason(note)) else ""

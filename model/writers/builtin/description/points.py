@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from patchexplainer.model.records import Edit
 
 _LISTED = ("file", "definition", "entry", "setting", "schema", "section")
+_WORTH_OF_REPEATS = 0.2
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,6 +24,13 @@ class Point:
         return sum(edit.weight for edit in self.edits)
 
     @property
+    def rank(self) -> float:
+        """Its weight, but one edit does not become the main one by being made in many places."""
+        heaviest = {(edit.name, edit.old, edit.new): edit.weight for edit in reversed(self.edits)}
+        once = sum(heaviest.values())
+        return once + _WORTH_OF_REPEATS * (self.weight - once)
+
+    @property
     def size(self) -> int:
         return sum(edit.size for edit in self.edits)
 
@@ -34,14 +42,14 @@ class Point:
 def gather(edits: Iterable[Edit]) -> list[Point]:
     """The heaviest first."""
     in_one_place = _merged((Point((edit,)) for edit in edits), _place_and_kind)
-    return sorted(_merged(in_one_place, _content), key=lambda point: -point.weight)
+    return sorted(_merged(in_one_place, _content), key=lambda point: -point.rank)
 
 
 def _merged(points: Iterable[Point], key: Callable[[Point], Hashable]) -> list[Point]:
     groups: dict[Hashable, list[Edit]] = defaultdict(list)
     for point in points:
         groups[key(point)] += point.edits
-    return [Point(tuple(group)) for group in groups.values()]
+    return [Point(tuple(sorted(edits, key=lambda e: -e.weight))) for edits in groups.values()]
 
 
 def _kind(edit: Edit) -> Hashable:

@@ -1,5 +1,7 @@
 """Which edits to tell, and whether they amount to the change."""
 
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from patchexplainer.model.context.edits.weighing import role_of
@@ -12,8 +14,11 @@ LEAST_WEIGHT = 0.5
 LEAST_LINES = 0.5
 _MOST_POINTS = 4
 _MOST_HIGHLIGHTS = 3
-_LEAST_AGAINST_FIRST = 0.2  # a point with less of the first one's weight is a detail
+_MOST_STEPS = 3
+_LEAST_AGAINST_FIRST = 0.15  # a point with less of the first one's weight is a detail
 _VAGUE_WORTH = 0.4
+_STEPS = ("guard", "condition", "call", "argument", "value", "statement")
+_EXITS = ("returns", "raises", "skips")
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,7 +40,7 @@ class Selection:
     @property
     def highlights(self) -> tuple[Point, ...]:
         """The few points that mean something without the rest."""
-        clear = (p for p in self.points if not _is_vague(p.first) and not _is_step(p.first))
+        clear = (p for p in self.points if not _is_vague(p.first) and not _is_line(p.first))
         return tuple(clear)[:_MOST_HIGHLIGHTS]
 
 
@@ -43,11 +48,12 @@ def select(context: Context) -> Selection:
     edits = _telling(context)
     if not (every := gather(edits)):
         return Selection()
-    sayable = [point for point in every if can_tell(point)]
+    rewritten = _rewritten(every)
+    sayable = [p for p in every if can_tell(p) and not (_is_step(p) and p.places <= rewritten)]
     breaking = [point for point in sayable if point.first.breaking]
-    floor = _LEAST_AGAINST_FIRST * every[0].weight
-    points = [p for p in sayable if p.weight >= floor and not p.first.breaking][:_MOST_POINTS]
-    details = [p for p in sayable if p.weight < floor and not p.first.breaking]
+    floor = _LEAST_AGAINST_FIRST * every[0].rank
+    points = [p for p in sayable if p.rank >= floor and not p.first.breaking][:_MOST_POINTS]
+    details = [p for p in sayable if p.rank < floor and not p.first.breaking]
     told = [(p, _VAGUE_WORTH if _is_vague(p.first) else 1) for p in (*breaking, *points)]
     new_tests = [e for e in context.edits if (e.kind, e.action) == ("test", "added")]
     return Selection(
@@ -96,11 +102,31 @@ def _is_vague(edit: Edit) -> bool:
         return edit.what in ("handles", "runs") and not (edit.new or edit.old)
     if edit.action == "added" and edit.kind in ("file", "definition", "setting"):
         return not (edit.public or edit.new)
+    if edit.kind == "entry":
+        return not edit.name
     return edit.action == "changed" and not (edit.new or edit.old or edit.condition)
 
 
-def _is_step(edit: Edit) -> bool:
-    """Whether it is a line of a longer rewrite, which a reader has to see beside the others."""
+def _rewritten(points: Sequence[Point]) -> set[tuple[str, str]]:
+    """The definitions with too many edits, or unread ones, for a few to be a fair account."""
+    steps = Counter(place for point in points if _is_step(point) for place in point.places)
+    unread = {place for point in points if not can_tell(point) for place in point.places}
+    return {
+        (path, owner)
+        for (path, owner), count in steps.items()
+        if owner and (count > _MOST_STEPS or (path, owner) in unread)
+    }
+
+
+def _is_step(point: Point) -> bool:
+    """Whether what it means depends on the edits around it: a line that goes may come elsewhere."""
+    edit = point.first
+    is_exit = edit.kind == "guard" and edit.action == "added" and edit.what in _EXITS
+    return edit.kind in _STEPS and not is_exit
+
+
+def _is_line(edit: Edit) -> bool:
+    """Whether its sentence would only copy a line of the diff."""
     return edit.kind in ("statement", "comment") or (edit.kind == "value" and bool(edit.owner))
 
 

@@ -22,7 +22,6 @@ from patchexplainer.model.writers.builtin.description.phrases import (
 from patchexplainer.model.writers.builtin.description.points import Point
 
 _UPKEEP = {
-    "imports": "Changes only the imports of {}",
     "layout": "Changes only the formatting of {}",
     "types": "Changes only type annotations in {}",
     "order": "Changes only the order of lines in {}",

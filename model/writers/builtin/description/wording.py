@@ -15,6 +15,7 @@ from patchexplainer.model.writers.builtin.description.phrases import (
 from patchexplainer.model.writers.builtin.description.points import Point
 
 _WORDINGS = things.WORDINGS | behaviour.WORDINGS
+_MOST_NOTES = 2
 
 
 def can_tell(point: Point) -> bool:
@@ -25,9 +26,18 @@ def can_tell(point: Point) -> bool:
 def tell(points: Iterable[Point]) -> list[str]:
     """A sentence or a few for each place, of which only the first names it."""
     groups = defaultdict(list)
-    for point in points:
+    for point in (part for each in points for part in _by_note(each)):
         groups[point.places].append(point)
     return list(map(_passage, groups.values()))
+
+
+def _by_note(point: Point) -> list[Point]:
+    """A list of new things loses their notes, so the first that have one are told apart."""
+    noted = (edit.name for edit in point.edits if explanation(Point((edit,))))
+    names = list(dict.fromkeys(noted))[:_MOST_NOTES] if point.first.action == "added" else []
+    parts = [[edit for edit in point.edits if edit.name == name] for name in names]
+    parts.append([edit for edit in point.edits if edit.name not in names])
+    return [Point(tuple(part)) for part in parts if part]
 
 
 def _passage(points: Sequence[Point]) -> str:
@@ -48,7 +58,10 @@ def _behaviour(first: Point, points: Iterable[Point]) -> str:
     for words in map(_words, points):
         if isinstance(words, Does):
             by_adverb[words.adverb].append(words.text)
-    does = ", and ".join(f"{adverb} {series(texts)}" for adverb, texts in by_adverb.items())
+    does = ", and ".join(
+        f"{adverb} {series(texts, joint='and' if adverb == 'now' else 'or')}"
+        for adverb, texts in by_adverb.items()
+    )
     if len(first.places) > 1:
         return f"The code {'there' if first.follows else f'in {places(first)}'} {does}"
     return f"{'It' if first.follows else places(first)} {does}"
