@@ -13,6 +13,7 @@ def describe(
     *,
     repo: str | Path | None = None,
     staged: bool = False,
+    uncommitted: bool = False,
     diff: str | Path | bytes | None = None,
     title: str = "",
     body: str = "",
@@ -25,6 +26,6 @@ def describe(
     `PatchExplainerError`.
     """
     changes = (change,) if change else ()
-    request = ChangeRequest(changes, repo, staged, diff, title, body, ignore_messages)
+    request = ChangeRequest(changes, repo, staged, diff, title, body, ignore_messages, uncommitted)
     [snapshot] = read_snapshots(request)
     return (suggester or Suggester()).suggest(build_context(snapshot))

@@ -181,8 +181,9 @@ class Snapshot:
     template: str = ""  # the pull request template
     attributes: str = ""  # the root .gitattributes at the base
     left_out: tuple[str, ...] = ()  # phrases that say what could not be read
-    range: str = field(default="", compare=False)  # which local change this is, for the user
+    range: str = field(default="", compare=False)  # which change this is, for the user
     lint_settings: tuple[BaseFile, ...] = ()  # those that may state rules for titles
+    is_committed: bool = field(default=True, compare=False)  # False for a work tree's edits
 
 
 @dataclass(frozen=True, slots=True)
@@ -359,3 +360,4 @@ class Suggestion:
     based_on: tuple[str, ...] = ()
     left_out: tuple[str, ...] = ()
     dropped: tuple[Dropped, ...] = ()
+    chat_model: str = field(default="", compare=False)  # its name, if one was asked

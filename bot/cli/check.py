@@ -1,19 +1,24 @@
 """`patchexplainer check`."""
 
+from __future__ import annotations
+
 import json
 from collections.abc import Iterator
 from dataclasses import asdict, replace
-from typing import BinaryIO
+from typing import TYPE_CHECKING, BinaryIO
 
 import click
 from click.core import ParameterSource
 
 from patchexplainer.bot.cli.change_options import change_options
-from patchexplainer.bot.cli.model_options import model_options
+from patchexplainer.bot.cli.model_options import personal_model_options
 from patchexplainer.bot.cli.terminal import say
 from patchexplainer.model.choice import ModelChoice
-from patchexplainer.model.records import Context, Finding, Lines, Preferences, Snapshot
+from patchexplainer.model.records import Context, Finding, Lines, Snapshot
 from patchexplainer.model.text.printable import printable_line
+
+if TYPE_CHECKING:
+    from patchexplainer.bot.cli.origin import Origin
 
 _MAX_BODY_BYTES = 1_000_000
 
@@ -21,20 +26,30 @@ _MAX_BODY_BYTES = 1_000_000
 @click.command()
 @change_options
 @click.option("--body-file", type=click.File("rb"), help="Your description, or - for stdin.")
-@model_options
+@personal_model_options
+@click.pass_obj
 def command(
-    snapshots: Iterator[Snapshot], as_json: bool, body_file: BinaryIO | None, choice: ModelChoice
+    origin: Origin,
+    snapshots: Iterator[Snapshot],
+    as_json: bool,
+    body_file: BinaryIO | None,
+    choice: ModelChoice,
 ) -> None:
     """Check a title and description against CHANGE: a commit, a branch or BASE..HEAD.
 
-    With neither given, check the change's own commit message. Exits with 1 if anything is found.
+    With neither given, check the change's own commit message, or with --pr the pull request's
+    text. Exits with 1 if anything is found.
     """
-    from patchexplainer.model.check import check, check_message, with_message
+    from patchexplainer.model.check import as_shown, check, check_message, with_message
     from patchexplainer.model.context.build import build_context
 
-    preferences, body, count = Preferences(), _read_body(body_file), 0
-    has_text = body is not None or _is_given("title") or _is_given("body")
+    preferences, body, count = origin.preferences(), _read_body(body_file), 0
+    has_text = body is not None or _is_given("title") or _is_given("body") or bool(origin.pr)
     for snapshot in snapshots:
+        if remote := origin.remote:
+            snapshot = as_shown(
+                snapshot, snapshot.words.title, origin.request.body or remote.pull.body
+            )
         if body is not None:
             snapshot = replace(snapshot, words=replace(snapshot.words, body=body))
         context = build_context(snapshot)

@@ -5,13 +5,16 @@ import sys
 from importlib import import_module
 
 import click
+from click.shell_completion import CompletionItem
 
 from patchexplainer.bot.cli.terminal import complain, route_diagnostics, say
 from patchexplainer.model.errors import PatchExplainerError
 
 COMMANDS = {
-    "describe": "Suggest a title and description for a local change.",
+    "describe": "Suggest a title and description for a change or a pull request.",
     "check": "Say where a title or description does not fit its change.",
+    "create": "Open a pull request for the current branch, through gh.",
+    "hook": "Have `git commit` open with a suggested message.",
     "context": "Show what the model would see, without loading it.",
     "evaluate": "Replay history and compare the suggestions with what people wrote.",
     "score": "Score a file of predictions against a file of references.",
@@ -23,6 +26,7 @@ COMMANDS = {
     "worker": "Run an extra worker for the App.",
     "status": "Report the App's queue, latency, failures and kept suggestions.",
     "action": "Handle one event inside a GitHub Actions job.",
+    "completion": "Print the completion script for bash, zsh or fish.",
 }
 
 
@@ -37,6 +41,11 @@ class LazyGroup(click.Group):
             return None
         command: click.Command = import_module(f"{__package__}.{cmd_name}").command
         return command
+
+    def shell_complete(self, ctx: click.Context, incomplete: str) -> list[CompletionItem]:
+        names = [name for name in COMMANDS if name.startswith(incomplete)]
+        options = click.Command.shell_complete(self, ctx, incomplete)
+        return [*(CompletionItem(name, help=COMMANDS[name]) for name in names), *options]
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section("Commands"):

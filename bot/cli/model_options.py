@@ -11,7 +11,23 @@ import click
 from patchexplainer.model.choice import Writer
 
 
-def model_options(command: Callable[..., Any]) -> Callable[..., Any]:
+def writing_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    """Passes `language` and `instructions`, which come before the repository's."""
+    language = click.option(
+        "--language", default="", help="A chat model's language.  [default: the titles']"
+    )
+    instructions = click.option(
+        "--instructions", default="", metavar="TEXT", help="Your own, for a chat model."
+    )
+    return language(instructions(command))
+
+
+def personal_model_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    """For a contributor's commands, which also read the personal settings file."""
+    return model_options(command, personal=True)
+
+
+def model_options(command: Callable[..., Any], *, personal: bool = False) -> Callable[..., Any]:
     """Passes `choice`, from the options or else the operator's settings."""
 
     @click.option(
@@ -34,6 +50,7 @@ def model_options(command: Callable[..., Any]) -> Callable[..., Any]:
 
         given = {name: options.pop(name) for name in MODEL_OPTIONS}
         given = {name: value for name, value in given.items() if value}
-        return command(choice=replace(load_settings().choice, **given), **options)
+        settings = load_settings(personal=personal, endpoint=given.get("endpoint"))
+        return command(choice=replace(settings.choice, **given), **options)
 
     return with_choice

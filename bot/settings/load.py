@@ -13,6 +13,7 @@ from pydantic_settings import BaseSettings, SettingsConfigDict
 from patchexplainer.bot.settings.env_file import PREFIX as PREFIX
 from patchexplainer.bot.settings.env_file import env_file, own_variables
 from patchexplainer.bot.settings.misspelt import refuse_misspelt
+from patchexplainer.bot.settings.personal import personal_file, with_personal
 from patchexplainer.model.choice import ENDPOINT_TIMEOUT, ModelChoice, Writer
 from patchexplainer.model.errors import SettingsError
 
@@ -22,6 +23,18 @@ _HOSTED = re.compile(r"(?:api\.|www\.)?(github\.com|[\w-]+\.ghe\.com)")
 
 def _default_home() -> Path:
     return Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local/share") / "patchexplainer"
+
+
+def rest_base(url: str) -> str:
+    parts = urlsplit(url)
+    if parts.scheme not in ("http", "https") or not parts.hostname:
+        raise ValueError("must be an address such as https://HOST/api/v3")
+    if parts.username is not None or parts.query or parts.fragment or parts.port == 0:
+        raise ValueError("must be a plain address such as https://HOST/api/v3")
+    # Only Enterprise Server has its API under a path. GitHub's own sites have a host for it.
+    if site := _HOSTED.fullmatch(parts.hostname):
+        return f"https://api.{site[1]}"
+    return url.rstrip("/")
 
 
 class Settings(BaseSettings):
@@ -62,15 +75,7 @@ class Settings(BaseSettings):
     @field_validator("github_url")
     @classmethod
     def _rest_base(cls, url: str) -> str:
-        parts = urlsplit(url)
-        if parts.scheme not in ("http", "https") or not parts.hostname:
-            raise ValueError("must be an address such as https://HOST/api/v3")
-        if parts.username is not None or parts.query or parts.fragment or parts.port == 0:
-            raise ValueError("must be a plain address such as https://HOST/api/v3")
-        # Only Enterprise Server has its API under a path. GitHub's own sites have a host for it.
-        if site := _HOSTED.fullmatch(parts.hostname):
-            return f"https://api.{site[1]}"
-        return url.rstrip("/")
+        return rest_base(url)
 
     @property
     def choice(self) -> ModelChoice:
@@ -116,12 +121,20 @@ def choice_overrides(choice: ModelChoice) -> dict[str, Any]:
     return {name: str(value) for name in MODEL_OPTIONS if (value := getattr(choice, name))}
 
 
-def load_settings(*, use_file: bool = True, **overrides: Any) -> Settings:
-    """The overrides that are not None, then the environment, then the user's settings file."""
+def load_settings(*, use_file: bool = True, personal: bool = False, **overrides: Any) -> Settings:
+    """The overrides that are not None, then the environment, the personal file and `.env`.
+
+    The App never reads the personal file: an organisation's code is not for its admin's own server.
+    """
     file = env_file()
     values: dict[str, Any] = {}
+    local, own = own_variables(file) if use_file else {}, dict[str, str]()
+    if personal:
+        endpoint = overrides.get("endpoint") or os.environ.get(f"{PREFIX}ENDPOINT")
+        local, own = with_personal(local, endpoint)
     sources: dict[str, Mapping[str, str]] = {
-        str(file): own_variables(file) if use_file else {},
+        str(file): local,
+        **({str(personal_file()): own} if own else {}),
         "the environment": os.environ,
     }
     for place, variables in sources.items():

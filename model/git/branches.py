@@ -40,14 +40,17 @@ def default_branch(repository: Repository) -> str:
     return next((name for name in names if name and copies_of(repository, name)), current)
 
 
-def copies_of(repository: Repository, branch: str) -> list[str]:
-    """The tips of a branch on the usual remotes and here."""
-    return [commit for name in _refs_of(branch) if (commit := repository.find(name))]
+def copies_of(repository: Repository, branch: str, *, remote: bool = False) -> list[str]:
+    """The tips of a branch on the usual remotes and, unless `remote`, here."""
+    names = _refs_of(branch)[: len(_REMOTES) if remote else None]
+    return [commit for name in names if (commit := repository.find(name))]
 
 
-def nearest_base(repository: Repository, branch: str, head: str) -> str | None:
+def nearest_base(
+    repository: Repository, branch: str, head: str, *, remote: bool = False
+) -> str | None:
     """The copy of `branch` that lacks the fewest of `head`'s commits; any of them may be stale."""
-    copies = dict.fromkeys(copies_of(repository, branch))
+    copies = dict.fromkeys(copies_of(repository, branch, remote=remote))
     return min(copies, key=lambda base: _distance(repository, base, head), default=None)
 
 

@@ -10,7 +10,7 @@ from patchexplainer.model.context.diff.parse import MAX_DIFF_BYTES
 from patchexplainer.model.errors import InputError
 from patchexplainer.model.git.repository import Repository
 from patchexplainer.model.git.saved import read_saved
-from patchexplainer.model.git.source import read_change, read_staged, revisions_in
+from patchexplainer.model.git.source import read_change, read_staged, read_uncommitted, revisions_in
 from patchexplainer.model.records import Snapshot
 
 
@@ -25,17 +25,31 @@ class ChangeRequest:
     title: str = ""
     body: str = ""
     ignore_messages: bool = False
+    uncommitted: bool = False  # the edits to tracked files, staged or not
+
+    @property
+    def inputs(self) -> int:
+        """In how many ways it names a change."""
+        return bool(self.changes) + self.staged + self.uncommitted + (self.diff is not None)
 
 
 def read_snapshots(request: ChangeRequest) -> Iterator[Snapshot]:
     """A snapshot for each change. Every revision is checked before the first is read."""
-    if bool(request.changes) + request.staged + (request.diff is not None) > 1:
-        raise InputError("give only one of CHANGE, --staged and --diff")
+    if request.inputs > 1:
+        raise InputError("give only one of CHANGE, --staged, --uncommitted and --diff")
     for snapshot in _read(request):
-        commits = () if request.ignore_messages else snapshot.words.commits
-        title, body = " ".join(_typed(request.title).split()), _typed(request.body)
-        words = replace(snapshot.words, commits=commits, title=title, body=body)
-        yield replace(snapshot, words=words)
+        yield with_draft(snapshot, request)
+
+
+def with_draft(snapshot: Snapshot, request: ChangeRequest) -> Snapshot:
+    """With the title and body that the request gives, and without the messages that it hides."""
+    words = replace(
+        snapshot.words,
+        commits=() if request.ignore_messages else snapshot.words.commits,
+        title=" ".join(_typed(request.title).split()) or snapshot.words.title,
+        body=_typed(request.body) or snapshot.words.body,
+    )
+    return replace(snapshot, words=words)
 
 
 def _read(request: ChangeRequest) -> Iterator[Snapshot]:
@@ -43,8 +57,8 @@ def _read(request: ChangeRequest) -> Iterator[Snapshot]:
         yield _read_diff(request.diff, request.repo)
         return
     with Repository(request.repo or ".") as repository:
-        if request.staged:
-            yield read_staged(repository)
+        if request.staged or request.uncommitted:
+            yield read_staged(repository) if request.staged else read_uncommitted(repository)
             return
         for change in request.changes:
             for revision in revisions_in(repository, change):

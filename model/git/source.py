@@ -14,6 +14,7 @@ from patchexplainer.model.git.branches import (
     current_user,
     default_branch,
     is_proposal,
+    nearest_base,
 )
 from patchexplainer.model.git.files import Span, line_counts, read_commit_files, read_files
 from patchexplainer.model.git.log import (
@@ -64,7 +65,41 @@ def read_staged(repository: Repository) -> Snapshot:
     snapshot = read_span(repository, Span(head, None), head, current_user(repository), words)
     if not snapshot.files:
         raise InputError("the staged change is empty; stage something with `git add` first")
-    return replace(snapshot, range="the staged change")
+    return replace(snapshot, range="the staged change", is_committed=False)
+
+
+def read_uncommitted(repository: Repository) -> Snapshot:
+    if not repository.in_work_tree:
+        raise InputError(f"{repository.path} is in no work tree, so it has no uncommitted edits")
+    snapshot = _read_edits(repository, repository.find("HEAD"), _topic(repository, "HEAD"))
+    if not snapshot.files:
+        raise InputError("there are no uncommitted edits; a new file counts after `git add`")
+    return snapshot
+
+
+def read_proposal(repository: Repository, base: str | None = None) -> tuple[Snapshot, str]:
+    """The current branch's commits as a pull request would hold them, and the name of its base."""
+    head, branch = repository.resolve("HEAD"), branch_name(repository, "HEAD")
+    if not branch:
+        raise InputError("no branch is checked out; make one with `git switch -c NAME`")
+    base = base or repository.ask("config", f"branch.{branch}.gh-merge-base")
+    if not base:
+        below = (each for each in bases_of(repository, "HEAD", head) if each.commit != head)
+        base = next((each.name for each in below), default_branch(repository))
+    if base == branch:
+        raise InputError(f"{branch} is the base itself; make a branch, or give --base")
+    # The pull request is against the remote's copy, which may lack commits of the local one.
+    tip = nearest_base(repository, base, head, remote=True) or nearest_base(repository, base, head)
+    if not tip:
+        raise InputError(
+            f"there is no branch {base[:100]!r} here; fetch it, or give another --base"
+        )
+    snapshot = _read_range(
+        repository, tip, head, _topic(repository, "HEAD"), f"{branch} against {base}"
+    )
+    if not snapshot.files:
+        raise InputError(f"{branch} has no committed change that {base} lacks")
+    return snapshot, base
 
 
 def read_span(
@@ -139,21 +174,29 @@ def _read_branch(repository: Repository, revision: str, head: str, branch: str) 
 def _read_uncommitted(repository: Repository, head: str, branch: str) -> Snapshot | None:
     if not repository.in_work_tree:
         return None
+    snapshot = _read_edits(repository, head, branch)
+    if not snapshot.files and (named := _untracked(repository)):
+        raise InputError(
+            f"{branch} has no commits or edits of its own, and git does not track {named}; "
+            "use `git add`, or name HEAD for the last commit"
+        )
+    return snapshot if snapshot.files else None
+
+
+def _read_edits(repository: Repository, head: str | None, branch: str) -> Snapshot:
     with with_edits_staged(repository) as edited:
         author = current_user(repository)
         snapshot = read_span(edited, Span(head, None), head, author, Words(branch=branch))
-    untracked = untracked_files(repository)
     left_out = snapshot.left_out
-    if untracked:
-        named = untracked[0] if len(untracked) == 1 else f"{len(untracked):,} files"
-        if not snapshot.files:
-            raise InputError(
-                f"{branch} has no commits or edits of its own, and git does not track {named}; "
-                "use `git add`, or name HEAD for the last commit"
-            )
+    if named := _untracked(repository):
         left_out += (f"{named} (not added to git)",)
-    read = f"the uncommitted edits since {head[:10]}"
-    return replace(snapshot, left_out=left_out, range=read) if snapshot.files else None
+    read = "the uncommitted edits" + (f" since {head[:10]}" if head else "")
+    return replace(snapshot, left_out=left_out, range=read, is_committed=False)
+
+
+def _untracked(repository: Repository) -> str:
+    files = untracked_files(repository)
+    return f"{len(files):,} files" if len(files) > 1 else "".join(files)
 
 
 def _read_range(repository: Repository, base: str, head: str, branch: str, names: str) -> Snapshot:

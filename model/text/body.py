@@ -104,6 +104,20 @@ def apply_description(body: str, description: str, template: str) -> str:
     return "".join(lines)
 
 
+def filled(body: str, description: str, template: str) -> str:
+    """A body that a person is about to accept as their own, so it has no markers."""
+    if not description.strip():
+        return (body if body.strip() else template).strip()
+    lines = split_lines(apply_description(body, description.strip(), template))
+    for block in reversed(_blocks(lines)):
+        if block.is_ours:
+            is_spaced_twice = lines[block.end : block.end + 2] == ["\n", "\n"]
+            lines[block.start : block.end + is_spaced_twice] = lines[
+                block.start + 3 : block.end - 2
+            ]
+    return "".join(lines).strip()
+
+
 def _parts(lines: list[str], description: str, template: str) -> dict[str, str]:
     """The text for each section, less what a person has already reworded."""
     reworded = {block.seal for block in _blocks(lines) if not block.is_ours}

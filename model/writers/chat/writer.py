@@ -59,7 +59,9 @@ class ChatWriter:
             description = self._description(checked, description, context)
             dropped += checked.dropped
         notes += (f"the diff, read in {answer.parts} parts",) * (answer.parts > 1)
-        made = _suggestion(title, description, context, notes)
+        made = replace(
+            _suggestion(title, description, context, notes), chat_model=self.model.name()
+        )
         return replace(made, left_out=(*made.left_out, *answer.left_out), dropped=dropped)
 
     def _failure(self) -> str:
