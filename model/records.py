@@ -143,6 +143,9 @@ class Words:
     body: str = ""
     branch: str = ""
     issue: Issue | None = None
+    # The branches it goes from and to, where known. Unlike `branch`, either may be the default.
+    head: str = field(default="", compare=False)
+    base: str = field(default="", compare=False)
 
 
 @dataclass(frozen=True, slots=True)

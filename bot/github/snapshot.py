@@ -86,7 +86,8 @@ def _merge(files: list[FileChange], newer: list[FileChange]) -> list[FileChange]
 def _words(pull: Pull, commits: list[Any]) -> Words:
     messages = (read_message(c["commit"]["message"], merge=len(c["parents"]) > 1) for c in commits)
     branch = "" if pull.branch == pull.base_branch else pull.branch  # a fork's default branch
-    return Words(tuple(messages), pull.title, without_ours(pull.body), branch, pull.issue)
+    words = Words(tuple(messages), pull.title, without_ours(pull.body), branch, pull.issue)
+    return replace(words, head=pull.branch, base=pull.base_branch)
 
 
 def _issue_selection(words: Words) -> str:

@@ -42,6 +42,7 @@ def read_change(
         snapshot = _read_range(
             repository, base, head, _topic(repository, names[1]), f"{names[1]} against {names[0]}"
         )
+        snapshot = _routed(snapshot, *(branch_name(repository, name) for name in names))
     else:
         snapshot = _read_revision(repository, change, messages)
     if not snapshot.files:
@@ -99,7 +100,7 @@ def read_proposal(repository: Repository, base: str | None = None) -> tuple[Snap
     )
     if not snapshot.files:
         raise InputError(f"{branch} has no committed change that {base} lacks")
-    return snapshot, base
+    return _routed(snapshot, base, branch), base
 
 
 def read_span(
@@ -163,11 +164,13 @@ def _read_branch(repository: Repository, revision: str, head: str, branch: str) 
     for base in bases_of(repository, revision, head):
         names = f"{branch or revision} against {base.name}"
         if repository.ask("merge-base", base.commit, head) != head:
-            return _read_range(repository, base.commit, head, branch, names)
+            return _routed(
+                _read_range(repository, base.commit, head, branch, names), base.name, branch
+            )
         if branch and checked_out and (edits := _read_uncommitted(repository, head, branch)):
             return edits
         if before := before_landing(repository, base.commit, head):
-            return _read_range(repository, before, head, branch, names)
+            return _routed(_read_range(repository, before, head, branch, names), base.name, branch)
     return None
 
 
@@ -215,6 +218,10 @@ def _read_range(repository: Repository, base: str, head: str, branch: str, names
         unread = f"the messages of {len(commits) - MAX_COMMITS:,} of {len(commits):,} commits"
         return replace(snapshot, left_out=(*snapshot.left_out, unread))
     return snapshot
+
+
+def _routed(snapshot: Snapshot, base: str, head: str) -> Snapshot:
+    return replace(snapshot, words=replace(snapshot.words, head=head, base=base))
 
 
 def _topic(repository: Repository, revision: str) -> str:

@@ -13,17 +13,22 @@ from patchexplainer.model.context.account.references import (
 from patchexplainer.model.context.account.subjects import standing_commits
 from patchexplainer.model.records import Commit, Context
 from patchexplainer.model.text.body import without_ours
+from patchexplainer.model.writers.backports import backport_line
 
 _MOST = 20
 
 
 def closing_paragraph(context: Context) -> str:
-    """All the reference lines for a change, as Markdown: what it closes, then other trailers."""
+    """A change's reference lines, as Markdown: its source, what it closes, and trailers."""
     messages = list(map(_message, standing_commits(context)))
     body = without_ours(context.words.body)
     linked = linked_by_github(body) | _references(messages, closing=True).keys()
-    trailers = _missing(_references(messages, closing=False), linked)
-    return "\n".join(filter(None, [closing_line(messages, body), *trailers]))
+    pointers = _references(messages, closing=False)
+    trailers, source = (
+        _missing(pointers, linked),
+        backport_line(context, linked | pointers.keys(), body),
+    )
+    return "\n".join(filter(None, [source, closing_line(messages, body), *trailers]))
 
 
 def closing_line(messages: Iterable[str], body: str) -> str:

@@ -31,6 +31,17 @@ def changelog_entries(files: Sequence[FileContext]) -> list[str]:
     return entries if len(entries) <= _MOST else []
 
 
+def released_entries(files: Sequence[FileContext], version: str) -> list[str]:
+    """The entries added to a changelog that gains a heading for `version`, and for no other."""
+    for file in files:
+        if file.role == "changelog" and file.status == "modified":
+            headings = list(filter(_RELEASE_HEADING.match, marked_lines(file, "+")))
+            if len(headings) == 1 and version in headings[0]:
+                spaced = (" ".join(entry.split())[:2_000] for entry in _entries(file))
+                return list(dict.fromkeys(plain(_CREDIT.sub("", entry)) for entry in spaced))
+    return []
+
+
 def _chart_changes(files: Sequence[FileContext]) -> Iterator[str]:
     """A Helm chart keeps its entries in `Chart.yaml`, under `artifacthub.io/changes`."""
     for file in files:

@@ -102,7 +102,8 @@ def clean_words(words: Words, clean: Callable[[str], str]) -> Words:
     issue = words.issue and replace(
         words.issue, title=clean(words.issue.title), body=clean(words.issue.body)
     )
-    return Words(commits, clean(words.title), clean(words.body), clean(words.branch), issue)
+    title, body, branch = clean(words.title), clean(words.body), clean(words.branch)
+    return Words(commits, title, body, branch, issue, clean(words.head), clean(words.base))
 
 
 def _clean_commit(commit: Commit, clean: Callable[[str], str]) -> Commit:

@@ -17,6 +17,7 @@ from patchexplainer.model.writers.chat.reading_test import Examiner, Score
 from patchexplainer.model.writers.chat.reply import read_reply
 from patchexplainer.model.writers.chat.title import title_objection, without_foreign_scope
 from patchexplainer.model.writers.closing import closing_paragraph
+from patchexplainer.model.writers.releases.bundle import read_bundle
 from patchexplainer.model.writers.titles.ladder import Ladder, Title
 
 logger = logging.getLogger(__name__)
@@ -107,6 +108,8 @@ class ChatWriter:
 
 
 def _wants_description(context: Context, preferences: Preferences) -> bool:
+    if (bundle := read_bundle(context)) and bundle.held:
+        return False  # the list of what it holds is exact, and a model could only lose from it
     if preferences.describe == "if_lacking":
         return describe(context, context.words.title).improves
     return preferences.describe == "always"

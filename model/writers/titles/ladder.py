@@ -1,6 +1,6 @@
 """The steps to a title, of which the first that applies is taken.
 
-1. The author's title is kept if it is in house style, and a revert gets the usual one.
+1. The author's title is kept if it is in house style, and a release or revert gets the usual one.
 2. The author's own statement of the change is put into house style.
 3. A title is drafted from the diff, by the model or from the main edits.
 """
@@ -19,6 +19,7 @@ from patchexplainer.model.writers.titles.from_diff import title_from_diff
 from patchexplainer.model.writers.titles.from_words import title_from_words
 from patchexplainer.model.writers.titles.marking import with_marks
 from patchexplainer.model.writers.titles.obeying import obeying, stated_style
+from patchexplainer.model.writers.titles.release import bundle_title
 from patchexplainer.model.writers.titles.restyle import conformed, printable
 from patchexplainer.model.writers.titles.settled import authors_title, revert_title
 from patchexplainer.model.writers.titles.title import Title as Title
@@ -38,7 +39,8 @@ class Ladder:
         main = read_account(context).main
         self._entry = main if main and main.source == "changelog" else None
         self._said = None if self._entry else main
-        settled = authors_title(context, style) or revert_title(context, style)
+        settled = bundle_title(context, style) or authors_title(context, style)
+        settled = settled or revert_title(context, style)
         self.settled = settled and self._marked(settled)
         self.wanted = 1 if self._said else _DRAFTS
 

@@ -15,6 +15,8 @@ from patchexplainer.model.writers.builtin.description.points import Point
 from patchexplainer.model.writers.builtin.description.selection import Selection, select
 from patchexplainer.model.writers.builtin.description.wording import tell
 from patchexplainer.model.writers.closing import closing_paragraph
+from patchexplainer.model.writers.releases.bundle import Bundle, read_bundle
+from patchexplainer.model.writers.releases.listing import bundle_paragraphs
 
 _LONGEST_PARAGRAPH = 240  # of our sentences; more become a list
 _MOST_BREAKING = 6
@@ -22,6 +24,8 @@ _MOST_BREAKING = 6
 
 def describe(context: Context, title: str) -> Description:
     """The description that goes with `title`."""
+    if (bundle := read_bundle(context)) and bundle.held:
+        return _describe_bundle(bundle, context, title)
     opening, selection = write_opening(context), select(context)
     notes = breaking_notes(context)
     told = _paragraphs(opening, selection, title)
@@ -33,6 +37,17 @@ def describe(context: Context, title: str) -> Description:
         improves=not says_something(written, context.words.title or title),
         lacks_reason=not has_reason,
         based_on=opening.sources if told else ("commit messages",) * bool(notes),
+    )
+
+
+def _describe_bundle(bundle: Bundle, context: Context, title: str) -> Description:
+    """Each change that it holds has given its own reason."""
+    parts = [*breaking_notes(context), *bundle_paragraphs(bundle), closing_paragraph(context)]
+    written = written_words(without_ours(context.words.body), context.template)
+    return Description(
+        text="\n\n".join(filter(None, parts)),
+        improves=not says_something(written, context.words.title or title),
+        based_on=("the changelog" if bundle.from_changelog else "commit messages",),
     )
 
 
