@@ -57,4 +57,4 @@ def _composed(bundle: Bundle, context: Context, style: HouseStyle) -> Title:
 
 def _is_branch_name(title: str, bundle: Bundle) -> bool:
     """GitHub's default title is the branch's name, with spaces for its hyphens."""
-    return title.lower().replace(" ", "-") == bundle.head.lower()
+    return bool(title) and title.lower().replace(" ", "-") == bundle.head.lower()
