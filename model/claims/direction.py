@@ -2,7 +2,7 @@
 
 import re
 
-from patchexplainer.model.claims.edits import parts, squashed
+from patchexplainer.model.claims.edits import parts
 from patchexplainer.model.claims.evidence import Bag, Evidence, identifiers, without_comment
 from patchexplainer.model.claims.names import FILE, code_spans
 from patchexplainer.model.claims.reading import CODE_SPAN, Action, actions, share_found, topics
@@ -63,7 +63,7 @@ def opposite_edit(action: Action, evidence: Evidence) -> Edit | None:
     for name in code_spans(action.thing)[:1]:
         edits = evidence.edits.named(name)
         if edits and all(edit.action == opposite for edit in edits):
-            return None if parts(name.partition("(")[0])[-1] in squashed(own.text) else edits[0]
+            return None if parts(name.partition("(")[0])[-1] in own.spelling else edits[0]
     return None
 
 
@@ -109,7 +109,7 @@ def _name_moves(span: str, action: Action, own: Bag, other: Bag, evidence: Evide
         if any(count(span, bag) for bag in (other, evidence.near, evidence.places)):
             return False
         # Code may spell it in another way, but a message may tell of what a later commit took back.
-        return not count(span, evidence.words) or bool(share_found(span, squashed(own.text)) > 0.7)
+        return not count(span, evidence.words) or bool(share_found(span, own.spelling) > 0.7)
     # "Adds `x` to the list" may be true of a name that was elsewhere before.
     stands_alone = not re.match(r" (?:to|from|in|on|as|for)\b", action.clause[len(action.thing) :])
     if (stands_alone or _DEFINITION.search(action.thing)) and kinds - {"dependency"}:

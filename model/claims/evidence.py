@@ -25,6 +25,7 @@ class Bag:
     names: Counter[str]
     stems: Counter[str]
     numbers: frozenset[str]
+    spelling: str  # the text as `squashed` spells it
 
     @classmethod
     def of(cls, texts: Iterable[str]) -> "Bag":
@@ -37,7 +38,7 @@ class Bag:
         # `10_000` is a number, and `rule_5_3` is how a name spells 5.3.
         spellings = (text, _DIGIT_GROUP.sub("", text), text.replace("_", "."))
         numbers = {number for spelling in spellings for number in _NUMBER.findall(spelling)}
-        return cls(text, names, found, frozenset(numbers))
+        return cls(text, names, found, frozenset(numbers), squashed(text))
 
     def has_number(self, number: str) -> bool:
         """`2.1` is also how people write `2.1.4`."""
@@ -112,7 +113,7 @@ class Evidence:
     @cached_property
     def spelling(self) -> str:
         """Everything, as `squashed` spells it."""
-        return "\n".join(squashed(bag.text) for bag in self.bags)
+        return "\n".join(bag.spelling for bag in self.bags)
 
     @cached_property
     def statements(self) -> str:

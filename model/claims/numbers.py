@@ -11,7 +11,7 @@ from patchexplainer.model.text.words import stem
 NUMBER = re.compile(r"(?<![0-9.A-Za-uw-z_#])(?<![A-Za-z]v)(\d{1,3}(?:,\d{3})+(?!\d)|\d+(?:\.\d+)*)")
 # Seconds and minutes, bytes and kilobytes, shares and percentages.
 _FACTORS = (60, 100, 1000, 1024, 3600, 60_000, 86_400, 10**6, 2**20, 3_600_000, 10**9, 2**30)
-_UNIT = re.compile(
+UNIT = re.compile(
     r"[ -]?(?:%|percent|[mnµu]?s\b|[kmg]i?b\b|[kmg]\b|(?:milli|micro)?se[ckg]|min|hour|h\b|day|week"
     r"|byte|bit|char|times|attempts|px|stund|heure|hora|tag|jour|d[ií]a|秒|分|時|小时|天|日|초|분|시간|сек|мин|час|дн)",
     re.IGNORECASE,
@@ -43,7 +43,7 @@ def holds(bag: Bag, number: str, rest: str = "") -> bool:
     if (value := value_of(number)) is None:
         return False
     values = {each for each in map(value_of, bag.numbers) if each}
-    factors = _FACTORS if _UNIT.match(rest) else ()
+    factors = _FACTORS if UNIT.match(rest) else ()
     wanted = (value, *(value * f for f in factors), *(value / f for f in factors))
     return any(math.isclose(each, known) for each in wanted for known in values)
 
@@ -61,7 +61,7 @@ def _is_quoted(code: str, evidence: Evidence) -> bool:
 def _is_count(number: str, rest: str, evidence: Evidence) -> bool:
     """Things that the writer counted, if the change is large enough to hold so many."""
     files, counted = evidence.context.files, _COUNTED.match(rest)
-    if not (counted and number.isdigit()) or _UNIT.match(rest):
+    if not (counted and number.isdigit()) or UNIT.match(rest):
         return False
     lines = sum(max(file.added, file.removed, 1) for file in files)
     # "5 retries" is no count where a line sets `retries` to a number.

@@ -46,9 +46,9 @@ _CONDITIONAL = re.compile(
 _MEASURE = re.compile(r"(?:the|an?) (?:\w+ )?(?:(?:number|value|amount|size) of|dependency on)")
 _THING_END = re.compile(
     r" (?:to|in|into|from|for|on|when|if|of|with|by|as|at|after|before|that|which|so|where|under"
-    r"|across|between|around|inside|within|via|using|instead|because|since|and|but)\b"
+    r"|across|between|around|inside|within|via|using|instead|rather|because|since|and|but)\b"
     r"| \w{3,}ing (?=an? |the |`)"
-    r"|[,;:(]|\.(?: |$)| [-–—] "
+    r"|[,;(]|(?<!:):(?!:)|\.(?: |$)| [-–—] "
 )
 _UNSPACED = re.compile(r"[\u30a0-\u30ff]+|[\u4e00-\u9fff]+|[\uac00-\ud7af]+")
 # In other languages, only a verb that stands right beside a name is read.
@@ -98,6 +98,7 @@ class Action:
     verb: Verb
     thing: str  # what it is done to: "the `ttl` option"
     clause: str  # the thing and all that follows it in its clause
+    word: str = ""  # the verb as the sentence spells it
 
 
 def actions(sentence: str) -> Iterator[Action]:
@@ -116,6 +117,10 @@ def actions(sentence: str) -> Iterator[Action]:
         if verb and not (_CONDITIONAL.search(match[0]) or _SUBORDINATE.search(match["thing"])):
             subject = sentence[slice(*match.span("thing"))].strip()
             yield Action(verb, head(subject), subject + sentence[slice(*match.span("rest"))])
+
+
+def verb_of(word: str) -> Verb | None:
+    return None if word.lower().endswith(("ion", "ions")) else _VERBS.get(stem(word))
 
 
 def head(phrase: str) -> str:
@@ -170,5 +175,5 @@ def _active(sentence: str, plain: str, start: int) -> Iterator[Action]:
 
 
 def _verb_at(plain: str, place: int) -> Verb | None:
-    word = re.match(r"([A-Za-z]+(?<!ion)(?<!ions)) (?!(?:of|to|in|is|are|now)\b)", plain[place:])
-    return _VERBS.get(stem(word[1])) if word else None
+    word = re.match(r"([A-Za-z]+) (?!(?:of|to|in|is|are|now)\b)", plain[place:])
+    return verb_of(word[1]) if word else None

@@ -74,28 +74,35 @@ def absent_side_work(sentence: str, evidence: Evidence) -> str:
     if _DENIED.search(plain) or not _DOES_SIDE_WORK.search(plain):
         return ""
     told = _PURPOSE.split(plain)[0]  # "so that tests can call it" tells of no test
-    for kind, (mention, sign) in _KINDS.items():
-        if mention.search(told) and not _is_touched(kind, sign, evidence):
+    for kind, (mention, _) in _KINDS.items():
+        if mention.search(told) and not is_touched(kind, evidence):
             return f"speaks of {kind}, which the change does not touch"
     return _absent_tests(sentence, evidence) if _NEW_TESTS.search(plain) else ""
 
 
 def _absent_tests(sentence: str, evidence: Evidence) -> str:
     """New tests must be among the added lines, and be about what the sentence says."""
-    files = [
-        file
-        for file in evidence.context.files
-        if file.role == "test" or _TEST_CODE.search(f"{file.path}\n{_added(file)}")
-    ]
-    if not any(_gains_tests(file, evidence) for file in files):
+    if not has_new_tests(evidence):
         return "says that it adds tests, which it does not"
     subject = _COVERED.search(sentence)
-    known = " ".join(f"{place_of(file)} {_added(file)}" for file in files)
+    known = " ".join(f"{place_of(file)} {_added(file)}" for file in _test_files(evidence))
     if (sort := _SORT.search(sentence)) and sort[1].lower() not in known.lower():
         return f"tells of a {sort[1]} test, which the change does not have"
     if subject and is_english(sentence) and share_found(subject[1], squashed(known)) < 0.5:
         return "tells of tests that the change does not have"
     return ""
+
+
+def has_new_tests(evidence: Evidence) -> bool:
+    return any(_gains_tests(file, evidence) for file in _test_files(evidence))
+
+
+def _test_files(evidence: Evidence) -> list[FileContext]:
+    return [
+        file
+        for file in evidence.context.files
+        if file.role == "test" or _TEST_CODE.search(f"{file.path}\n{_added(file)}")
+    ]
 
 
 def _gains_tests(file: FileContext, evidence: Evidence) -> bool:
@@ -112,7 +119,8 @@ def _added(file: FileContext) -> str:
     return "\n".join(line for hunk in file.hunks for line in hunk.lines if line[:1] == "+")
 
 
-def _is_touched(kind: str, sign: re.Pattern[str], evidence: Evidence) -> bool:
+def is_touched(kind: str, evidence: Evidence) -> bool:
+    sign = _KINDS[kind][1]
     roles = {file.role for file in evidence.context.files}
     if {"tests": "test", "documentation": "docs"}.get(kind) in roles:
         return True

@@ -44,7 +44,7 @@ _TOLD = [
 
 
 def wrong_swap(sentence: str, evidence: Evidence) -> str:
-    for old, new in _exchanges(sentence):
+    for old, new in exchanges(sentence):
         if _is_backwards(old, new, evidence):
             return f"goes from {old} to {new}, which the change does not"
     for action in actions(sentence):
@@ -56,7 +56,7 @@ def wrong_swap(sentence: str, evidence: Evidence) -> str:
     return ""
 
 
-def _exchanges(sentence: str) -> Iterator[tuple[str, str]]:
+def exchanges(sentence: str) -> Iterator[tuple[str, str]]:
     """What goes and what comes, for each exchange that the sentence tells of."""
     for pattern in (*_FROM_TO, *_TOLD):
         for match in pattern.finditer(masked(sentence)):

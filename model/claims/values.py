@@ -37,12 +37,16 @@ class Setting:
 
 def wrong_value(sentence: str, evidence: Evidence) -> str:
     for action in actions(sentence):
-        if action.verb in ("add", "remove", "swap", "move"):
-            continue
-        named = _named(action, evidence)
-        if named and all(_contradicts(action, setting, evidence) for setting in named):
+        is_setting = action.verb not in ("add", "remove", "swap", "move")
+        if is_setting and (named := contradicted(action, evidence)):
             return f"does not fit the value, which goes from {named[0].old} to {named[0].new}"
     return ""
+
+
+def contradicted(action: Action, evidence: Evidence) -> list[Setting]:
+    """The settings that an action names, if none of them goes as it says."""
+    named = _named(action, evidence)
+    return named if all(_contradicts(action, setting, evidence) for setting in named) else []
 
 
 def misquoted_value(sentence: str, evidence: Evidence) -> str:

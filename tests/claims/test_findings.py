@@ -1,7 +1,233 @@
+import time
+from dataclasses import replace
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
 from patchexplainer.model.claims.findings import find
-from tests.writers.chat.changes import upload
+from patchexplainer.model.records import Commit, CommitFile, Finding, Lines
+from tests.cache_changes import ADDS_EVICT, REMOVES_EVICT, change
+
+BEFORE = "TIMEOUT = 30\nVERIFY_TLS = False\n\n\ndef _total(blob):\n    return sum(blob) % 251\n"
+AFTER = (
+    "TIMEOUT = 120\nVERIFY_TLS = True\n\n\ndef _digest(blob):\n    return sum(blob) % 251\n\n\n"
+    "def split_chunks(data, size=4096):\n    return [data[:size], data[size:]]\n"
+)
+CHART = "name: shop\nappVersion: {}\n"
+CHANGE = change(
+    {"net/upload.py": (BEFORE, AFTER), "Chart.yaml": tuple(map(CHART.format, ("1.6.0", "1.6.2")))}
+)
+TIMEOUT, VERIFY = (Lines("net/upload.py", 1, 1),), (Lines("net/upload.py", 2, 2),)
+DIGEST, SPLIT = (Lines("net/upload.py", 5, 5),), (Lines("net/upload.py", 9, 10),)
+VERSION = (Lines("Chart.yaml", 2, 2),)
+FALSE = "Adds `resume_upload`."
 
 
-def test_a_false_title_and_an_untold_removal_are_found():
-    found = find(upload(title="Add `resume_upload`", body="Adds `split_chunks`."))
-    assert [each.rule for each in found] == ["missing-change", *["untold-break"] * 2]
+def told(body="", title="Send uploads in chunks", context=CHANGE, **words):
+    return replace(context, words=replace(context.words, title=title, body=body, **words))
+
+
+def absent(quote, name="resume_upload", verb="add", **fields):
+    reason = f"The diff does not {verb} `{name}`."
+    return Finding("unsupported", quote, reason, "missing-change", **fields)
+
+
+@pytest.mark.parametrize(
+    ("quote", "expected"),
+    [
+        (FALSE, {}),
+        ("This PR also introduces a `resume_upload` function.", {}),
+        ("Added `split_chunks` and `resume_upload`.", {}),
+        ("Raises `TIMEOUT`, and adds `resume_upload`.", {}),
+        ("Avoid timeouts by adding resume_upload.", {}),
+        ("**Client:** add `Client::resume_upload()`", {"name": "Client::resume_upload()"}),
+        ("The `resume_upload` helper has been removed.", {"verb": "remove"}),
+        ("Deprecates `resume_upload`.", {"verb": "touch"}),
+    ],
+)
+def test_a_name_that_the_diff_lacks(quote, expected):
+    assert find(told(f"Blobs are large.\n\n- {quote}")) == [absent(quote, **expected)]
+
+
+@pytest.mark.parametrize(
+    ("quote", "reason", "rule", "correction", "lines"),
+    [
+        (
+            "Adds `split_chunked`.",
+            "The diff adds `split_chunks`, but no `split_chunked`.",
+            "missing-change",
+            "Adds `split_chunks`.",
+            SPLIT,
+        ),
+        (
+            "Renames `_total` to `_checksum`.",
+            "The diff renames `_total` to `_digest`.",
+            "missing-change",
+            "Renames `_total` to `_digest`.",
+            DIGEST,
+        ),
+        (
+            "Removes `split_chunks`.",
+            "The diff adds `split_chunks`.",
+            "reversed-change",
+            "Adds `split_chunks`.",
+            SPLIT,
+        ),
+        (
+            "Changes `TIMEOUT` from 120 to 30.",
+            "The diff goes from 30 to 120.",
+            "reversed-change",
+            "Changes `TIMEOUT` from 30 to 120.",
+            TIMEOUT,
+        ),
+        (
+            "Raises `TIMEOUT` from 30 to 60.",
+            "The diff sets `TIMEOUT` to `120`.",
+            "wrong-value",
+            "Raises `TIMEOUT` from 30 to 120.",
+            TIMEOUT,
+        ),
+        (
+            "Uploads now get a timeout of 90 seconds.",
+            "The diff has `120`, not `90`.",
+            "wrong-value",
+            "Uploads now get a timeout of 120 seconds.",
+            TIMEOUT,
+        ),
+        (
+            "Prepare the v1.6.1 release.",
+            "The diff has `1.6.2`, not `1.6.1`.",
+            "wrong-value",
+            "Prepare the v1.6.2 release.",
+            VERSION,
+        ),
+        (
+            "Disables `VERIFY_TLS`.",
+            "The value goes from `False` to `True`.",
+            "wrong-value",
+            "",
+            VERIFY,
+        ),
+        ("Added unit tests for it.", "The diff adds no tests.", "missing-tests", "", ()),
+        ("Updates the README.", "The diff does not touch the README.", "missing-docs", "", ()),
+    ],
+)
+def test_a_finding_says_what_the_diff_shows(quote, reason, rule, correction, lines):
+    assert find(told(quote)) == [Finding("unsupported", quote, reason, rule, correction, "", lines)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Adds `split_chunks`, renames `_total` to `_digest` and raises `TIMEOUT` to 120.",
+        "Adds a `--split-chunks` flag. The timeout is now 2 minutes instead of 30 seconds.",
+        "Adds `split_chunks`, which removes `\\r` and adds `chunk_header` later.",
+        "Fixes a `TimeoutError` in `Session.put`. Adds a BlockHound rule. Adds no tests.",
+        "Uploads now take 75 ms. Disable `VERIFY_TLS` to get the old behaviour.",
+        "#12 added `purge_all`. Removed `purge_all` in #13. `purge_all` was added last year.",
+        "A follow-up will add `purge_all`. TODO: add `purge_all`. Should this add `purge_all`?",
+        "Add `purge_all` to your settings. Remove `tmp_dir` when the upload ends.",
+        "## Steps to reproduce\n\n1. Add `purge_all`.\n\n## Changes",
+        "Ideas for the future:\n- Add `purge_all`\n\nThat is all.",
+        "```\nAdd `purge_all`\n```\n\n    Add `purge_all`\n\n> Add `purge_all`",
+        "<!-- Add `purge_all`. -->\n\n~~Add `purge_all`.~~",
+        "- [ ] Add `purge_all`\n- [x] Added tests",
+        "Add tests for each change.",
+    ],
+)
+def test_true_text_and_what_is_no_claim_are_left_alone(text):
+    context = replace(CHANGE, template="Add tests for each change.\n")
+    assert find(told(f"{text}\n\n{FALSE}", context=context)) == [absent(FALSE)]
+
+
+def test_under_background_only_the_change_itself_makes_a_claim():
+    claim = "So this PR adds `resume_upload`."
+    assert find(told(f"## Motivation\r\n\r\nAdd `purge_all`. {claim}")) == [absent(claim)]
+
+
+def test_a_title_is_quoted_whole_and_no_message_vouches_for_it():
+    title = "feat(net): add resume_upload"
+    assert find(told(title=title, commits=(Commit(title),))) == [absent(title)]
+
+
+def test_the_commit_that_took_a_name_back_is_named():
+    def commit(subject, *lines):
+        added = sum(line[0] == "+" for line in lines)
+        return Commit(
+            subject, files=(CommitFile("store/cache.py", added, len(lines) - added, lines),)
+        )
+
+    commits = [
+        commit("Add resume_upload", "+def resume_upload(): pass"),
+        commit("Evict", "+def evict_expired(cache, now):"),
+        commit("Address review", "-def resume_upload(): pass"),
+    ]
+    found = find(change(ADDS_EVICT, commits=commits, body=FALSE))
+    assert found == [absent(FALSE, overtaken_by="Address review")]
+    subjects = ["wip", "Drop resume_upload again", "Tidy"]
+    found = find(change(ADDS_EVICT, commits=subjects, body=FALSE))
+    assert found == [absent(FALSE, overtaken_by=subjects[1])]
+
+
+def test_nothing_is_said_where_part_of_the_diff_was_not_read():
+    context = told(FALSE, context=change(REMOVES_EVICT))
+    assert [each.kind for each in find(context)] == ["unsupported", "untold"]
+    assert find(replace(context, left_out=("any files after the first 300",))) == []
+    assert find(replace(context, files=(replace(context.files[0], content="unread"),))) == []
+
+
+def test_a_context_without_edits_is_still_checked():
+    assert find(replace(told(FALSE), edits=())) == [absent(FALSE)]
+
+
+@pytest.mark.parametrize("body", ["", "No breaking changes.", "- [ ] Breaking change"])
+def test_a_break_that_the_text_does_not_mention(body):
+    context = change(REMOVES_EVICT, title="Tidy up", body=body)
+    reason = (
+        "The change removes `evict_expired`, which can break its users, and the text does not"
+        " say so."
+    )
+    fix, lines = "**Breaking:** Removes `evict_expired`.", (Lines("store/cache.py", 6, 7, True),)
+    assert find(context) == [Finding("untold", "", reason, "untold-break", fix, lines=lines)]
+
+
+@pytest.mark.parametrize(
+    "title",
+    ["Tidy up `evict_expired`", "Stop evicting expired keys", "fix!: tidy up", "Remove dead code"],
+)
+def test_a_break_may_be_mentioned_in_other_words(title):
+    assert find(change(REMOVES_EVICT, title=title, body=FALSE)) == [absent(FALSE)]
+
+
+def test_a_changed_default_is_mentioned_by_its_name():
+    files = {"chart/values.yaml": ("replicaCount: 1\n", "replicaCount: 3\n")}
+    (found,) = find(change(files, title="Tidy up"))
+    assert found.correction == "**Breaking:** Changes `replicaCount` from `1` to `3`."
+    assert find(change(files, title="Raise the replica count")) == []
+    assert find(change(files, title="Run three pods by default")) == []
+
+
+WORDS = "Adds Removes Renames Sets now from to and by support for ` `` ( ) . , : - ## \n\n".split(
+    " "
+)
+WORDS += "30 1.6.1 `_total` `()` `--` `a.` `@` TIMEOUT split_chunks".split()
+
+
+@settings(derandomize=True)
+@given(st.lists(st.sampled_from(WORDS) | st.text(max_size=4), max_size=14).map(" ".join))
+def test_every_quote_is_the_authors(words):
+    body = f"{FALSE}\n\n{words}"
+    found = find(told(body))
+    assert found[0] == absent(FALSE)
+    assert all(each.quote in " ".join(body.split()) for each in found)
+
+
+@pytest.mark.parametrize(
+    "piece", ["Adds `split_chunks` {}. ", "- Sets it to {}\n", "Add a{}, and add ", "`{}", "> [{}"]
+)
+def test_the_longest_body_is_read_in_a_moment(piece):
+    body = f"{FALSE}\n\n" + "".join(piece.format(n) + "\n\n" * (n % 40 == 0) for n in range(20_000))
+    start = time.process_time()
+    assert find(told(body[:65_000]))[0] == absent(FALSE)
+    assert time.process_time() - start < 3

@@ -7,11 +7,19 @@ from patchexplainer.model.backends.chat import ChatModel
 from patchexplainer.model.backends.protocol import Candidate
 from patchexplainer.model.choice import ModelChoice
 from patchexplainer.model.claims.evidence import Evidence
-from patchexplainer.model.records import Context, Description, Dropped, Preferences, Suggestion
+from patchexplainer.model.records import (
+    Context,
+    Description,
+    Dropped,
+    Finding,
+    Preferences,
+    Suggestion,
+)
 from patchexplainer.model.text.sentences import gives_reason
 from patchexplainer.model.writers.breaking import breaking_notes
 from patchexplainer.model.writers.builtin.description.compose import describe
 from patchexplainer.model.writers.chat.asking import Task, ask
+from patchexplainer.model.writers.chat.audit import audit
 from patchexplainer.model.writers.chat.description import Checked, check_description, rejection
 from patchexplainer.model.writers.chat.reading_test import Examiner, Score
 from patchexplainer.model.writers.chat.reply import read_reply
@@ -64,6 +72,11 @@ class ChatWriter:
             _suggestion(title, description, context, notes), chat_model=self.model.name()
         )
         return replace(made, left_out=(*made.left_out, *answer.left_out), dropped=dropped)
+
+    def audit(self, context: Context) -> list[Finding]:
+        """Findings on the author's text beyond the rules'. None from an untrusted model."""
+        is_trusted = self._writer != "parser" and not self._failure()
+        return audit(self.model, context) if is_trusted else []
 
     def _failure(self) -> str:
         """Why the model is not trusted with descriptions; empty if it is."""

@@ -1,0 +1,108 @@
+"""Rule: a value that an author states is the one that the diff sets.
+
+A number that the diff lacks proves nothing, as it may be a measurement. So the diff must also
+show which other value took its place.
+"""
+
+import re
+from collections.abc import Iterator
+
+from patchexplainer.model.claims.bound import misstated
+from patchexplainer.model.claims.edits import lines_of
+from patchexplainer.model.claims.evidence import Bag, Evidence
+from patchexplainer.model.claims.fault import Fault
+from patchexplainer.model.claims.numbers import NUMBER, UNIT, holds
+from patchexplainer.model.claims.reading import Action, topics
+from patchexplainer.model.claims.values import contradicted, settings
+from patchexplainer.model.records import Lines
+from patchexplainer.model.text.safe import code
+from patchexplainer.model.text.words import stems
+
+_AS_TARGET = re.compile(r"(?:\bto|\bnow|=|→|->|\bdefault(?::| of| is)?) ?(?:version )?`?v?$")
+_AS_ORIGIN = re.compile(r"\b(?:from|instead of|than|was|since|in|on|before|after) (?:\w+ )?`?v?$")
+_REMARK = re.compile(r" (?:which|because|since|so|as) (?!defaults)")
+
+
+def wrong_value(action: Action, evidence: Evidence) -> Iterator[Fault]:
+    for wrong in misstated(f"{action.word} {action.clause}", evidence):
+        new = wrong.edit.new.strip("\"'")
+        reason = f"The diff sets {code(wrong.edit.name)} to {code(new)}."
+        yield Fault(reason, wrong.value, _repair(wrong.value, new, action), lines_of(wrong.edit))
+    if action.verb != "remove":
+        yield from _replaced_numbers(action, evidence)
+    if action.verb in ("enable", "disable", "raise", "lower") and not _is_advice(action):
+        for setting in contradicted(action, evidence)[:1]:
+            reason = f"The value goes from {code(setting.old)} to {code(setting.new)}."
+            yield Fault(reason, lines=_lines_with(setting.new, evidence))
+
+
+def _is_advice(action: Action) -> bool:
+    """ "Disable `strict` to get the old behaviour" speaks to the reader."""
+    return bool(re.match(r" to [a-z]", action.clause[len(action.thing) :]))
+
+
+def _replaced_numbers(action: Action, evidence: Evidence) -> Iterator[Fault]:
+    clause = _REMARK.split(action.clause)[0]
+    for number in NUMBER.finditer(clause):
+        value, rest = number[1].replace(",", ""), clause[number.end() :]
+        before = clause[: number.start()]
+        is_target = bool(_AS_TARGET.search(before[-30:]))
+        present = (evidence.added, evidence.near, evidence.places)
+        if any(holds(bag, value, rest) for bag in present) or _AS_ORIGIN.search(before[-30:]):
+            continue
+        if holds(evidence.removed, value, rest) and not is_target:
+            continue
+        others = _sibling_versions(value, before, evidence) if "." in value else set()
+        if not others and (is_target or UNIT.match(rest)):
+            others = _set_for(clause, value, evidence)
+        if len(others) == 1 and not _is_told(new := others.pop(), evidence):
+            reason = f"The diff has {code(new)}, not {code(value)}."
+            yield Fault(reason, value, _repair(value, new, action), _lines_with(new, evidence))
+
+
+def _sibling_versions(version: str, before: str, evidence: Evidence) -> set[str]:
+    """New ones that differ in the last place. A short one must share its line with a word."""
+    series = version.rpartition(".")[0]
+    new = evidence.added.numbers - evidence.removed.numbers
+    siblings = {each for each in new if each.rpartition(".")[0] == series}
+    if "." in series:
+        return siblings
+    about, lines = topics(before), evidence.added.text.lower().split("\n")
+    named = Bag.of(line for line in lines if f"{series}." in line and any(w in line for w in about))
+    return siblings & named.numbers
+
+
+def _set_for(clause: str, value: str, evidence: Evidence) -> set[str]:
+    """The numbers that are newly set for the keys which the clause names best."""
+    keyed = [(each.key, each.new) for each in settings(evidence)]
+    keyed += [
+        (frozenset(stems(edit.name)), edit.new)
+        for edit in evidence.context.edits
+        if edit.kind in ("value", "setting", "parameter") and NUMBER.fullmatch(edit.new)
+    ]
+    about = set(topics(clause))
+    scored = [(len(about & key), new) for key, new in keyed if new[0].isdigit()]
+    best = max((score for score, _ in scored), default=0)
+    return {new for score, new in scored if score == best > 0 and ("." in new) == ("." in value)}
+
+
+def _is_told(number: str, evidence: Evidence) -> bool:
+    words = evidence.context.words
+    return number in NUMBER.findall(f"{words.title}\n{words.body}")
+
+
+def _lines_with(value: str, evidence: Evidence) -> tuple[Lines, ...]:
+    stands = re.compile(rf"(?<![\d.]){re.escape(value)}(?!\.?\d)")
+    for run in evidence.runs:
+        for number, line in enumerate(run.added, run.new_start):
+            if stands.search(line):
+                return (Lines(run.file.path, number, number),)
+    return ()
+
+
+def _repair(told: str, new: str, action: Action) -> tuple[str, str]:
+    """None where the sentence has a unit and the code seems to count in another."""
+    has_unit = told.isdigit() and UNIT.match(action.clause.rpartition(told)[2])
+    if has_unit and abs(len(told) - len(new)) > 1:
+        return "", ""
+    return told.strip("\"'").removeprefix("v"), new.lstrip("^~=").removeprefix("v")
