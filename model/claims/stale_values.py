@@ -6,9 +6,10 @@ show which other value took its place.
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from patchexplainer.model.claims.bound import misstated
-from patchexplainer.model.claims.edits import lines_of
+from patchexplainer.model.claims.edits import lines_of, squashed
 from patchexplainer.model.claims.evidence import Bag, Evidence
 from patchexplainer.model.claims.fault import Fault
 from patchexplainer.model.claims.numbers import NUMBER, UNIT, holds
@@ -16,10 +17,11 @@ from patchexplainer.model.claims.reading import Action, topics
 from patchexplainer.model.claims.values import contradicted, settings
 from patchexplainer.model.records import Lines
 from patchexplainer.model.text.safe import code
-from patchexplainer.model.text.words import stems
 
-_AS_TARGET = re.compile(r"(?:\bto|\bnow|=|→|->|\bdefault(?::| of| is)?) ?(?:version )?`?v?$")
+_AS_TARGET = re.compile(r"(?:\bto|\bnow|=|→|->|\bdefault(?::| \w+)?) ?(?:version )?`?v?$")
 _AS_ORIGIN = re.compile(r"\b(?:from|instead of|than|was|since|in|on|before|after) (?:\w+ )?`?v?$")
+_SETTING = ("value", "setting", "parameter", "argument", "entry", "statement")
+_PRODUCT = re.compile(r"\*|<<")  # as in `5 * MINUTE`, whose value is not the number
 _REMARK = re.compile(r" (?:which|because|since|so|as) (?!defaults)")
 
 
@@ -55,7 +57,8 @@ def _replaced_numbers(action: Action, evidence: Evidence) -> Iterator[Fault]:
         others = _sibling_versions(value, before, evidence) if "." in value else set()
         if not others and (is_target or UNIT.match(rest)):
             others = _set_for(clause, value, evidence)
-        if len(others) == 1 and not _is_told(new := others.pop(), evidence):
+        if len(others := others - _told(evidence)) == 1:
+            new = others.pop()
             reason = f"The diff has {code(new)}, not {code(value)}."
             yield Fault(reason, value, _repair(value, new, action), _lines_with(new, evidence))
 
@@ -74,21 +77,27 @@ def _sibling_versions(version: str, before: str, evidence: Evidence) -> set[str]
 
 def _set_for(clause: str, value: str, evidence: Evidence) -> set[str]:
     """The numbers that are newly set for the keys which the clause names best."""
-    keyed = [(each.key, each.new) for each in settings(evidence)]
-    keyed += [
-        (frozenset(stems(edit.name)), edit.new)
-        for edit in evidence.context.edits
-        if edit.kind in ("value", "setting", "parameter") and NUMBER.fullmatch(edit.new)
-    ]
-    about = set(topics(clause))
-    scored = [(len(about & key), new) for key, new in keyed if new[0].isdigit()]
+    about = squashed(clause)
+    scored = [(sum(word in about for word in key), new) for key, new in _numbers_set(evidence)]
     best = max((score for score, _ in scored), default=0)
     return {new for score, new in scored if score == best > 0 and ("." in new) == ("." in value)}
 
 
-def _is_told(number: str, evidence: Evidence) -> bool:
+@lru_cache(maxsize=4)
+def _numbers_set(evidence: Evidence) -> list[tuple[list[str], str]]:
+    """Each number that an edit brings in on its own, with the words of its key."""
+    keyed = [(" ".join(each.key), each.new) for each in settings(evidence) if each.new[0].isdigit()]
+    for edit in evidence.context.edits:
+        numbers = NUMBER.findall(edit.new) if edit.kind in _SETTING else []
+        if len(numbers) == 1 and numbers[0] not in edit.old and not _PRODUCT.search(edit.new):
+            keyed.append((f"{edit.name} {edit.new}", numbers[0]))
+    return [([word for word in topics(key) if len(word) > 2], new) for key, new in keyed]
+
+
+@lru_cache(maxsize=4)  # each sentence of a text asks about the same change
+def _told(evidence: Evidence) -> frozenset[str]:
     words = evidence.context.words
-    return number in NUMBER.findall(f"{words.title}\n{words.body}")
+    return frozenset(NUMBER.findall(f"{words.title}\n{words.body}"))
 
 
 def _lines_with(value: str, evidence: Evidence) -> tuple[Lines, ...]:
