@@ -17,7 +17,7 @@ SLOW_PATHS = [
     bot/github bot/worker git/test_branches.py
     bot/pulls/test_authors_words.py bot/pulls/test_interleaving.py bot/pulls/test_options.py
     released test_benchmarks.py training/test_data.py training/test_run.py
-    writers/chat/test_real_models.py
+    writers/chat/test_real_models.py writers/test_releases.py
     """.split()
 ]
 SLOW_FIXTURES = {"tiny_model", "new_postgres"}

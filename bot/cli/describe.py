@@ -54,12 +54,14 @@ def command(
         preferences = replace(preferences, describe="never")
     if form == "commit":  # a commit message has no sections to fill
         snapshots = (replace(snapshot, template="") for snapshot in snapshots)
-    for suggestion, snapshot in suggest(snapshots, choice, preferences):
+    for place, (suggestion, snapshot) in enumerate(suggest(snapshots, choice, preferences)):
         if as_json:
             say(_json(suggestion, snapshot.range, origin))
         elif applies:
             _apply(suggestion, snapshot, origin, form, ask=not yes)
         else:
+            if place and not form:
+                say()
             _print(suggestion, origin, form)
             _notes(suggestion, snapshot, origin, form)
 
