@@ -66,6 +66,7 @@ def _adviser(github: GitHub, settings: Settings) -> Adviser:
         partial(read_snapshot, github, HistoryCache()),
         partial(_suggest, suggester),
         partial(_check, check),
+        partial(_check, suggester.audit),
         commands=False,
     )
 

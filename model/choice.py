@@ -25,3 +25,8 @@ class ModelChoice:
     endpoint_window: int | None = None  # in tokens; by default, what the server says or shows
     endpoint_timeout: float = ENDPOINT_TIMEOUT  # seconds in which the server answers nobody
     home: Path | None = None  # the data folder, where reading tests are remembered
+
+    @property
+    def may_chat(self) -> bool:
+        """Whether it may name a chat model that is allowed to write. Only loading it tells."""
+        return self.writer != "parser" and bool(self.endpoint or (self.model and not self.adapter))

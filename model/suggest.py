@@ -15,10 +15,12 @@ from patchexplainer.model.backends.chat import ChatError, ChatModel
 from patchexplainer.model.backends.download import model_folder
 from patchexplainer.model.backends.load import is_chat_model
 from patchexplainer.model.backends.protocol import Backend
+from patchexplainer.model.check import enabled
 from patchexplainer.model.choice import ModelChoice
+from patchexplainer.model.claims.findings import MODEL_CLAIM, MODEL_OMISSION
 from patchexplainer.model.context.style.stated.rules import with_options
 from patchexplainer.model.errors import ModelError, OutageError
-from patchexplainer.model.records import Context, Preferences, Suggestion
+from patchexplainer.model.records import Context, Finding, Preferences, Suggestion
 from patchexplainer.model.writers.builtin.writer import BuiltinWriter
 from patchexplainer.model.writers.chat.asking import SIDE_BY_SIDE
 from patchexplainer.model.writers.chat.writer import ChatWriter
@@ -92,6 +94,13 @@ class Suggester:
         convention = preferences.convention
         contexts = (with_options(context, preferences) for context in contexts)
         return self._builtin.suggest_many(contexts, adapter=adapter, convention=convention)
+
+    def audit(self, context: Context, preferences: Preferences = _NO_PREFERENCES) -> list[Finding]:
+        """What a trusted chat model finds beyond `check`. Raises ModelError if the model fails."""
+        off = set(preferences.disabled)
+        is_off = off & {"unsupported", MODEL_CLAIM} and off & {"untold", MODEL_OMISSION}
+        chat = self.chat_writer() if self._choice.may_chat and not is_off else None
+        return enabled(chat.audit(context), preferences) if chat else []
 
     def draft_many(
         self, contexts: Iterable[Context], *, adapter: Path | None = None

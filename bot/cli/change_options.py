@@ -61,7 +61,8 @@ def change_options(function: Callable[..., None]) -> Callable[..., None]:
         from patchexplainer.bot.cli.origin import Origin
         from patchexplainer.model.git.request import ChangeRequest
 
-        request = ChangeRequest(**{f.name: options.pop(f.name) for f in fields(ChangeRequest)})
+        given = [field.name for field in fields(ChangeRequest) if field.name in options]
+        request = ChangeRequest(**{name: options.pop(name) for name in given})
         click.get_current_context().obj = origin = Origin(request, options.pop("pr"))
         function(snapshots=origin.snapshots(), **options)
 

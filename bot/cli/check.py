@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable
 from dataclasses import asdict, replace
 from typing import TYPE_CHECKING, BinaryIO
 
@@ -12,9 +12,10 @@ from click.core import ParameterSource
 
 from patchexplainer.bot.cli.change_options import change_options
 from patchexplainer.bot.cli.model_options import personal_model_options
-from patchexplainer.bot.cli.terminal import say
+from patchexplainer.bot.cli.terminal import complain, say
 from patchexplainer.model.choice import ModelChoice
-from patchexplainer.model.records import Context, Finding, Lines, Snapshot
+from patchexplainer.model.errors import ModelError
+from patchexplainer.model.records import Context, Finding, Lines, Preferences
 from patchexplainer.model.text.printable import printable_line
 
 if TYPE_CHECKING:
@@ -30,10 +31,10 @@ _MAX_BODY_BYTES = 1_000_000
 @click.pass_obj
 def command(
     origin: Origin,
-    snapshots: Iterator[Snapshot],
     as_json: bool,
     body_file: BinaryIO | None,
     choice: ModelChoice,
+    **_: object,
 ) -> None:
     """Check a title and description against CHANGE: a commit, a branch or BASE..HEAD.
 
@@ -43,9 +44,13 @@ def command(
     from patchexplainer.model.check import as_shown, check, check_message, with_message
     from patchexplainer.model.context.build import build_context
 
-    preferences, body, count = origin.preferences(), _read_body(body_file), 0
+    body, count = _read_body(body_file), 0
+    audit = _auditor(choice)
     has_text = body is not None or _is_given("title") or _is_given("body") or bool(origin.pr)
-    for snapshot in snapshots:
+    # Searching far back would take a third of the time, and only refines a title's scope.
+    origin = replace(origin, request=replace(origin.request, recent_only=True))
+    preferences = origin.preferences()
+    for snapshot in origin.snapshots():
         if remote := origin.remote:
             snapshot = as_shown(
                 snapshot, snapshot.words.title, origin.request.body or remote.pull.body
@@ -56,12 +61,34 @@ def command(
         if not has_text:
             context = with_message(context)
         findings = (check if has_text else check_message)(context, preferences)
+        _show(() if as_json else findings)  # before a model, which may be slow, is asked
+        by_model = audit(context, preferences)
+        _show(() if as_json else by_model)
+        findings += by_model
         count += len(findings)
         if as_json:
             say(_json(findings, context, snapshot.range))
         else:
-            _show(findings, context, snapshot.range, is_message=not has_text)
+            _sum_up(len(findings), context, snapshot.range, is_message=not has_text)
     click.get_current_context().exit(1 if count else 0)
+
+
+def _auditor(choice: ModelChoice) -> Callable[[Context, Preferences], list[Finding]]:
+    """Asks a trusted chat model. Without one, the writers are not even imported."""
+    if not choice.may_chat:
+        return lambda *_: []
+    from patchexplainer.model.suggest import Suggester
+
+    suggester = Suggester(choice)
+
+    def audit(context: Context, preferences: Preferences) -> list[Finding]:
+        try:
+            return suggester.audit(context, preferences)
+        except ModelError as error:
+            complain(f"checked by the rules alone, because {error}")
+            return []
+
+    return audit
 
 
 def _is_given(option: str) -> bool:
@@ -87,7 +114,7 @@ def _json(findings: list[Finding], context: Context, read: str) -> str:
     return json.dumps({"findings": found, "range": read, "left_out": context.left_out})
 
 
-def _show(findings: list[Finding], context: Context, read: str, *, is_message: bool) -> None:
+def _show(findings: Iterable[Finding]) -> None:
     for finding in findings:
         say(f"{finding.kind} ({finding.rule})", bold=True)
         details = (
@@ -101,7 +128,9 @@ def _show(findings: list[Finding], context: Context, read: str, *, is_message: b
             if text:
                 say("  " + printable_line(" ".join(f"{label} {text}".split())))
         say()
-    count = len(findings)
+
+
+def _sum_up(count: int, context: Context, read: str, *, is_message: bool) -> None:
     say(f"{count or 'No'} finding{'s' * (count != 1)}.")
     checked = f"the commit message “{context.words.title}”" if is_message else "your text"
     notes = [f"Checked {checked} against {read}."]

@@ -16,6 +16,7 @@ class Adviser:
     read: Callable[[Pull], Awaitable[Snapshot]]
     suggest: Callable[[Pull, Snapshot, Preferences], Awaitable[Suggestion]]
     check: Checker  # by the rules, which need no model
+    audit: Checker  # by a trusted chat model, if there is one
     commands: bool = True
     _read: dict[Pull, Snapshot] = field(default_factory=dict)
 

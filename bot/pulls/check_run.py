@@ -17,8 +17,9 @@ from patchexplainer.model.text.safe import one_line
 
 NAME = "PatchExplainer"
 NO_PERMISSION = (
-    "The options ask for a check run, but this installation may not write one. An owner can grant "
-    "the App the permission “Checks: Read and write”, or set `run: false` under `check:`."
+    "The options ask for a check run, but this installation may not write one. The App's owner "
+    "can add the permission “Checks: Read and write” in its settings, and an owner of this account "
+    "then accepts it. Or set `run: false` under `check:`."
 )
 _MOST_ANNOTATIONS = 50  # in one request
 _LONGEST_MESSAGE = 2_000

@@ -102,8 +102,13 @@ async def _ask_models(visit: Visit, adviser: Adviser, options: Options, is_wrong
     pull, state = visit.pull, visit.state
     is_stale = state.insist or not state.advice or state.advice.basis != policy.basis(pull, state)
     is_wanted = not (policy.reason_for_silence(pull, options, state) or (is_wrong and state.insist))
-    if is_stale and is_wanted:
-        state.advice = await _advise(pull, options, state, adviser)
+    auditing = asyncio.ensure_future(findings.ask_model(pull, state, adviser, options))
+    try:
+        if is_stale and is_wanted:
+            state.advice = await _advise(pull, options, state, adviser)
+        await auditing
+    finally:
+        auditing.cancel()
 
 
 async def _show_findings_alone(visit: Visit) -> None:

@@ -1,12 +1,16 @@
 """Keep the findings on a pull request's own text up to date, and choose those to show."""
 
+from dataclasses import replace
+
 from patchexplainer.bot.github.pull import Pull
+from patchexplainer.bot.logs import log, summarise
 from patchexplainer.bot.pulls import policy
 from patchexplainer.bot.pulls.adviser import Adviser
 from patchexplainer.bot.pulls.options import Options
 from patchexplainer.bot.pulls.visit import Visit
 from patchexplainer.bot.store.state import Checked, State
 from patchexplainer.model.check import as_shown
+from patchexplainer.model.errors import ModelError
 from patchexplainer.model.records import Finding, Snapshot
 
 _MOST_KEPT = 50
@@ -32,6 +36,22 @@ def current(pull: Pull, state: State) -> Checked | None:
     """The last check, if it was of the pull request as it now is."""
     checked = state.checked
     return checked if checked and checked.basis == policy.text_basis(pull) else None
+
+
+async def ask_model(pull: Pull, state: State, adviser: Adviser, options: Options) -> None:
+    """Add what a trusted chat model finds. If it fails, the rules' findings stand alone."""
+    checked = current(pull, state)
+    if not checked or checked.by_model is not None or (checked.is_ignored and not state.asked):
+        return
+    found: list[Finding] = []
+    if state.asked or {"unsupported", "untold"}.intersection(options.check.volunteer):
+        snapshot = await _snapshot(pull, state, adviser)
+        try:
+            found = await adviser.audit(snapshot, options.preferences)
+        except ModelError as error:
+            about = {"pull": str(pull.ref), "error": summarise(error)}
+            log.warning("no findings from the model", extra=about)
+    state.checked = replace(checked, by_model=tuple(found[:_MOST_KEPT]))
 
 
 def to_show(pull: Pull, options: Options, state: State) -> list[Finding]:

@@ -6,7 +6,6 @@ default_events:
   - issue_comment
   - pull_request
 default_permissions:
-  checks: write # optional: the check run, for repositories that opt in
   contents: read # the diff, the changed files and the history
   issues: read # the linked issue; GitHub also requires it for comment events
   metadata: read # whether a commenter has write access

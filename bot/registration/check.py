@@ -17,7 +17,6 @@ from patchexplainer.model.errors import PatchExplainerError, SettingsError
 from patchexplainer.model.suggest import Suggester
 
 _LEVELS = [None, "read", "write", "admin"]
-_OPTIONAL = ("checks",)  # only for repositories that opt in to a check run
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,8 +85,7 @@ async def _identity(github: GitHub) -> Any:
 def _lacking(holder: Any) -> Iterator[str]:
     manifest = packaged_manifest()
     for name, level in manifest["default_permissions"].items():
-        is_held = holder["permissions"].get(name) in _LEVELS[_LEVELS.index(level) :]
-        if not is_held and name not in _OPTIONAL:
+        if holder["permissions"].get(name) not in _LEVELS[_LEVELS.index(level) :]:
             yield f"the permission {name}: {level}"
     for event in manifest["default_events"]:
         if event not in holder["events"]:
@@ -101,7 +99,7 @@ def _installation(installation: Any) -> Finding:
     if lacking := list(_lacking(installation)):
         return Finding(False, f"{account} has not granted {', '.join(lacking)}")
     if installation["permissions"].get("checks") != "write":
-        needs = "a check run would need the permission checks: write"
+        needs = "the optional check run would need the permission checks: write"
         return Finding(True, f"it is installed for {account}; {needs}")
     return Finding(True, f"it is installed for {account}")
 

@@ -154,7 +154,8 @@ class Handler:
         try:
             await run_commands(visit, orders if pull.writable else [])
             read = partial(read_snapshot, github, held.history)
-            await explain(visit, Adviser(read, self._suggest, self._model.check))
+            checks = self._model.check, self._model.audit
+            await explain(visit, Adviser(read, self._suggest, *checks))
         except Exception as error:
             last_try = min(each.failures for each in waiting) + 1 >= MOST_FAILURES
             if last_try and not _is_temporary(error):

@@ -43,6 +43,13 @@ class ModelProcess:
         """By the rules, in a parser process, so it works while the model loads or is down."""
         return await self._parsers.check(snapshot, preferences)
 
+    async def audit(self, snapshot: Snapshot, preferences: Preferences) -> list[Finding]:
+        if not self._choice.may_chat:
+            return []
+        request = await self._parsers.parse(snapshot), preferences
+        findings: list[Finding] = await self._ask(request, snapshot)
+        return findings
+
     async def _ask(self, request: object, snapshot: Snapshot) -> Any:
         change = hash(snapshot.files)  # the same when the job is tried again
         while True:

@@ -1,4 +1,4 @@
-"""The model process. Its first request chooses the model, and the others ask for suggestions."""
+"""The model process. Its first request chooses the model, and the others put questions to it."""
 
 import sys
 from dataclasses import replace
@@ -11,18 +11,22 @@ from patchexplainer.model.backends.download import model_folder
 from patchexplainer.model.backends.load import check_fit
 from patchexplainer.model.choice import ModelChoice
 from patchexplainer.model.errors import ModelError, OutageError
-from patchexplainer.model.records import Context, Suggestion
+from patchexplainer.model.records import Context, Finding, Preferences, Suggestion
 from patchexplainer.model.suggest import Suggester
 
 
 class _Model:
     _suggester: Suggester
 
-    def answer(self, request: ModelChoice | tuple[Context, dict[str, Any]]) -> Suggestion | None:
+    def answer(
+        self, request: ModelChoice | tuple[Context, dict[str, Any] | Preferences]
+    ) -> Suggestion | list[Finding] | None:
         if isinstance(request, ModelChoice):
             self._load(request)
             return None
         context, choices = request
+        if isinstance(choices, Preferences):
+            return self._suggester.audit(context, choices)
         try:
             return self._suggester.suggest(context, **choices)
         except Exception as error:

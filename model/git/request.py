@@ -11,6 +11,7 @@ from patchexplainer.model.errors import InputError
 from patchexplainer.model.git.repository import Repository
 from patchexplainer.model.git.saved import read_saved
 from patchexplainer.model.git.source import read_change, read_staged, read_uncommitted, revisions_in
+from patchexplainer.model.git.timeline import SHORT_WINDOW
 from patchexplainer.model.records import Snapshot
 
 
@@ -26,6 +27,7 @@ class ChangeRequest:
     body: str = ""
     ignore_messages: bool = False
     uncommitted: bool = False  # the edits to tracked files, staged or not
+    recent_only: bool = False  # search only the latest history, which is quicker
 
     @property
     def inputs(self) -> int:
@@ -57,6 +59,8 @@ def _read(request: ChangeRequest) -> Iterator[Snapshot]:
         yield _read_diff(request.diff, request.repo)
         return
     with Repository(request.repo or ".") as repository:
+        if request.recent_only:
+            repository.timeline.window = SHORT_WINDOW
         if request.staged or request.uncommitted:
             yield read_staged(repository) if request.staged else read_uncommitted(repository)
             return

@@ -19,6 +19,7 @@ from patchexplainer.model.git.log import CHUNK, CommitSource, Landed, Logged, Pe
 from patchexplainer.model.records import Past, PastChange
 
 WINDOW = 5_000  # landed changes that are searched for the author's titles and the files'
+SHORT_WINDOW = 100
 _CACHED_COMMITS = 4 * WINDOW
 _FIRST_CHUNK = 16  # a base is often a few commits away from what is cached
 _BORDER = "/\n"  # no path starts with a slash
@@ -32,7 +33,7 @@ class _Entry:
 
 class Timeline:
     def __init__(self, repository: CommitSource) -> None:
-        self._repository = repository
+        self._repository, self.window = repository, WINDOW
         # For each commit: its first parent, and what it landed (None for a bot's or noise).
         self._links: OrderedDict[str, tuple[str, tuple[_Entry | None, ...]]] = OrderedDict()
 
@@ -44,7 +45,7 @@ class Timeline:
         wanted = {path: (found, FILE_TITLES) for path, found in by_path.items()}
         wanted |= dict.fromkeys(_identities(author), (own, AUTHOR_TITLES))
         keys = set(wanted)
-        for entry in filter(None, islice(self._entries(base or ""), WINDOW)):
+        for entry in filter(None, islice(self._entries(base or ""), self.window)):
             if len(recent) < RECENT_TITLES:
                 recent.setdefault(entry.change.title, entry.change)
             elif not keys:
@@ -64,7 +65,7 @@ class Timeline:
         while commit:
             if commit not in links:
                 self._load(commit, size)
-                size = CHUNK
+                size = min(CHUNK, self.window)
             commit, entries = links[commit]
             yield from entries
 

@@ -27,7 +27,8 @@ def test_its_text_is_checked_linked_and_applied_to_the_template(hub, project, en
         shown = review(pull)
         hub.send(hub.comment_event(pull, pull.comment("/explain apply")))
         server.wait_for(lambda: "Applied." in review(pull))
-    exam, request = endpoint.asked
+    exam, request = [asked for asked in endpoint.asked if not asked.is_audit]
+    assert any(asked.is_audit for asked in endpoint.asked)
     assert exam.is_exam and MERGED_BODY in request.text
     assert "Write in English." in request.text and "Mention each new parameter." in request.text
     assert f"> {what} <sub>[`upload.py:8`](" in shown and f"/pull/{pull.number}/files#" in shown

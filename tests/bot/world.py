@@ -32,7 +32,7 @@ class ScriptedModel:
     async def check(self, snapshot, preferences):
         return check(build_context(snapshot), preferences) if self.runs_rules else []
 
-    async def check_by_model(self, snapshot, preferences):
+    async def audit(self, snapshot, preferences):
         return self.findings
 
     async def suggest(self, snapshot, *, adapter, preferences):

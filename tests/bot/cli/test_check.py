@@ -7,6 +7,7 @@ import sys
 import pytest
 
 from tests.repos import run_cli
+from tests.writers.chat.server import refusal
 
 START = "TIMEOUT = 10\n\n\ndef fetch(url):\n    return get(url, TIMEOUT)\n"
 RETRY = "\n\ndef retry_fetch(url):\n    return fetch(url) or fetch(url)\n"
@@ -86,3 +87,25 @@ def test_it_imports_nothing_slow(project):
     assert "patchexplainer.model.check" in imported
     slow = {"torch", "sklearn", "numpy", "aiohttp", "gidgethub", "openai", "huggingface_hub"}
     assert imported & slow == set()
+
+
+def test_the_repositorys_options_are_obeyed(repo):
+    options = "max_title_length: 20\nrequired_sections: Testing\ncheck: {disable: unsupported}\n"
+    repo.commit("Start the client", {"client.py": START, ".github/patchexplainer.yml": options})
+    repo.git("switch", "-qc", "topic")
+    repo.commit(long := f"{FALSE} and a longer wait", {"client.py": SLOWER})
+    assert check(repo, "--title", long) == [("style", long), ("template", "")]
+    assert check(repo) == [("style", long)]
+
+
+def test_a_trusted_model_adds_findings_and_its_outage_costs_none(project, endpoint):
+    claim = "Requests give up sooner."
+    endpoint.reply = f"CLAIM: {claim}\nLINES: 2\nWHY: `TIMEOUT` grows."
+    arguments = ["--title", FALSE, "--body", claim, "--endpoint", endpoint.url, "--model"]
+    by_rules = [("unsupported", FALSE)]
+    assert check(project, *arguments, "strong") == [*by_rules, ("unsupported", claim)]
+    endpoint.mistakes = 8
+    assert check(project, *arguments, "weak") == by_rules
+    endpoint.reply = lambda _: refusal(401, "No such key")
+    result = run_cli("check", *arguments, "strong", cwd=project.path)
+    assert result.stdout.endswith("1 finding.\n") and "by the rules alone" in result.stderr

@@ -147,6 +147,12 @@ async def test_what_we_applied_fills_a_section(world, opened):
     assert pull.check_run["conclusion"] == "success"
 
 
+async def test_a_models_findings_are_shown_and_fail_no_check(world, opened):
+    world.model.findings = [Finding("untold", "", "It also retries.", "by-model")]
+    pull = await opened(TRUE, GATE)
+    assert "It also retries." in review(pull) and pull.check_run["conclusion"] == "success"
+
+
 async def test_the_check_run_follows_pushes_and_edits(world, project, opened):
     pull = await opened(TRUE, GATE, {"client.py": START + RETRY})
     [note] = pull.check_run["output"]["annotations"]

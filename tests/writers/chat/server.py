@@ -25,6 +25,10 @@ class Asked:
     def is_exam(self):
         return self.text.endswith(exam()[0].material)
 
+    @property
+    def is_audit(self):
+        return "OMISSION:" in self.fields["messages"][0]["content"]
+
 
 def completion(text, finish="stop", **usage):
     return 200, {
