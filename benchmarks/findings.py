@@ -270,13 +270,20 @@ def audit(clones: Path, rows: Path, untouched: int, each: int, endpoint: str, mo
     wholes = [(name, as_merged(repo, commit)) for name, repo, commit in merged(rows, clones)]
     wholes.sort(key=lambda pair: sum(len(h.lines) for f in pair[1].files for h in f.hunks))
     wanted = dict.fromkeys(AUDITED, each) | {as_it_is: untouched}
-    met, tried = Counter[str](), Counter[str]()
+    met, tried, shares = Counter[str](), Counter[str](), Counter[tuple[str, str]]()
     for name, whole in wholes:
-        cases = ((s.__name__, s(whole)) for s, most in wanted.items() if tried[s.__name__] < most)
+        origin = name.partition(" ")[0]
+        # Otherwise one repository's version bumps are all the small changes that state a value.
+        cases = (
+            (spoil.__name__, spoil(whole))
+            for spoil, most in wanted.items()
+            if tried[spoil.__name__] < most and shares[spoil.__name__, origin] < most / 3
+        )
         kind, case = next(((kind, case) for kind, case in cases if case), ("", None))
         if case and is_read_whole(context := build_context(case)):
             _show(f"{name} {kind}", findings := [*find(context), *writer.audit(context)])
             tried[kind] += 1
+            shares[kind, origin] += 1
             met[kind] += any(f.kind == "unsupported" or kind == "as_it_is" for f in findings)
     _report(met, tried)
 

@@ -27,6 +27,8 @@ _ASIDE = Phrases(
 )
 _CHECKBOX = re.compile(r"\[[ xX]?\] ")
 _STRUCK = re.compile(r"~~|(?<!\S)~\w[^~]{0,600}~|<(?:s|del|strike)>")
+# An entry of release notes tells of the pull request that it links to, or cites at its end.
+_ENTRY = re.compile(r"\A\[[^\[\]]*\]\(\S*\)\.?\Z|\(\[?#\d[^()]{0,200}\)\.?\Z")
 _BOLD_LINE = re.compile(r"(\*\*|__)[^*_]+\1:?")
 
 
@@ -70,7 +72,7 @@ def _blocks(body: str) -> Iterator[tuple[str, bool]]:
             in_aside, led_aside, text = _ASIDE.is_in(first), False, rest
         led_aside = led_aside and is_item
         if text:
-            yield text, in_aside or led_aside
+            yield text, in_aside or led_aside or (is_item and bool(_ENTRY.search(text)))
         if text.endswith(":") or (0 < len(text.split()) <= 6 and not is_item):
             led_aside = led_aside or _ASIDE.is_in(text.rpartition(". ")[2][-200:])
 

@@ -16,9 +16,10 @@ from patchexplainer.model.text.words import stems
 
 UNTOLD_BREAK = "untold-break"
 _MOST = 3
+_MOST_LISTED = 10  # nobody who removes more names them all
 _WARNS = re.compile(r"^\w+(?:\([^()]*\))?!:|\bbreaking\b|\bincompatib", re.IGNORECASE)
 _DENIES = Phrases("no/not/non/none/nothing/without/n/a/non-breaking/doesn't/isn't/aren't/avoid*")
-_TAKES_AWAY = Phrases("remov*/drop*/delet*/renam*/replac*/revert*/retir*/migrat*; no longer")
+_TAKES_AWAY = Phrases("remov*/drop*/delet*/renam*/mov*/replac*/revert*/retir*/migrat*; no longer")
 _SWEEPING = Phrases("deprecated/unused/dead/obsolete/legacy")
 
 
@@ -32,7 +33,8 @@ def untold(context: Context, sentences: Sequence[Said]) -> list[Finding]:
     whole = "\n".join((context.words.title, without_comments(context.words.body)))
     spelling, words = squashed(whole), set(stems(whole))
     removals = " ".join(text for text in texts if _TAKES_AWAY.is_in(text))
-    swept, gone = _SWEEPING.is_in(removals), set(topics(removals))
+    swept = _SWEEPING.is_in(removals) or bool(removals and len(breaking) > _MOST_LISTED)
+    gone = set(topics(removals))
     left = {
         (edit.owner, edit.name): edit
         for edit in reversed(breaking)

@@ -86,15 +86,17 @@ def _contradicts(action: Action, setting: Setting, evidence: Evidence) -> bool:
     target = re.search(rf"\bto `?v?{NUMBER.pattern}", action.clause)
     if target:
         number, rest = target[1].replace(",", ""), action.clause[target.end() :]
-        if not holds(Bag.of([setting.new]), number, rest) and not _is_set(number, evidence):
+        if not holds(Bag.of([setting.new]), number, rest) and not _is_set(number, action, evidence):
             return True
     old, new = (_order(value, setting) for value in (setting.old, setting.new))
     return action.verb == ("lower" if new > old else "raise")
 
 
-def _is_set(number: str, evidence: Evidence) -> bool:
-    """Whether the number arrives in some line that is more than a changed value."""
-    return evidence.added.has_number(number) and all(s.new != number for s in settings(evidence))
+def _is_set(number: str, action: Action, evidence: Evidence) -> bool:
+    """Whether the number arrives anywhere but at a key that the action does not name."""
+    about = set(stems(action.thing))
+    keys = [setting.key for setting in settings(evidence) if setting.new == number]
+    return evidence.added.has_number(number) and (not keys or any(about & key for key in keys))
 
 
 def _order(value: str, setting: Setting) -> tuple[float, ...]:

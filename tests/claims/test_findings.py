@@ -133,6 +133,7 @@ def test_a_finding_says_what_the_diff_shows(quote, reason, rule, correction, lin
         "```\nAdd `purge_all`\n```\n\n    Add `purge_all`\n\n> Add `purge_all`",
         "<!-- Add `purge_all`. -->\n\n~~Add `purge_all`.~~",
         "- [ ] Add `purge_all`\n- [x] Added tests",
+        "- Add `purge_all`. (#12)\n- [Remove `curl`](https://example.com/pull/13)",
         "Add tests for each change.",
     ],
 )
@@ -198,6 +199,20 @@ def test_a_break_that_the_text_does_not_mention(body):
 )
 def test_a_break_may_be_mentioned_in_other_words(title):
     assert find(change(REMOVES_EVICT, title=title, body=FALSE)) == [absent(FALSE)]
+
+
+def test_a_large_removal_need_not_be_listed():
+    files = {"store/cache.py": ("".join(f"def take_{n}():\n    pass\n" for n in range(12)), "")}
+    assert [each.rule for each in find(change(files, title="Tidy up"))] == ["untold-break"] * 3
+    assert find(change(files, title="Move the providers to their own project")) == []
+
+
+def test_a_value_may_belong_to_any_key_that_the_sentence_fits():
+    props = (
+        "<VersionPrefix>1.{}.0</VersionPrefix>\n<PackageBaseVersion>1.{}.0</PackageBaseVersion>\n"
+    )
+    context = change({"app.props": (props.format(8, 7), props.format(9, 8))})
+    assert find(told(FALSE, "Bump package version to 1.9.0", context)) == [absent(FALSE)]
 
 
 def test_a_changed_default_is_mentioned_by_its_name():
