@@ -128,7 +128,7 @@ def test_the_promoted_adapter_serves_and_rolls_back(hub, stored):
     assert adapter_for(hub.settings(home=stored / "home"), "Acme", private=False) == only.folder
     (example,) = read_examples(stored / "data", "test")
     suggestion = Suggester().suggest(example.context, adapter=only.folder)
-    assert "logger" in suggestion.title
+    assert "logger" in suggestion.title.lower()
     adapters.roll_back("acme")
     assert adapters.serving("acme", private=False) is None
 

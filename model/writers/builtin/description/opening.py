@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from patchexplainer.model.context.account.account import Account, Statement, read_account
-from patchexplainer.model.context.style.history import plain_title
+from patchexplainer.model.context.account.plain_title import plain_title
 from patchexplainer.model.records import Context
 from patchexplainer.model.text.mood import imperative
 from patchexplainer.model.text.safe import prose
