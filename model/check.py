@@ -19,12 +19,12 @@ RULE_NAMES = (*claims.RULE_NAMES, *titles.RULE_NAMES, REQUIRED_SECTION)
 def check(context: Context, preferences: Preferences) -> list[Finding]:
     """By every rule that the options leave on."""
     convention = None if titles.FORM in preferences.disabled else preferences.convention
-    found = (
-        *claims.find(context),
-        *style_findings(titles.with_options(context, preferences), convention),
-        *template_findings(context, preferences.required_sections),
-    )
-    return enabled(found, preferences)
+    found = enabled(claims.find(context), preferences)
+    style = style_findings(titles.with_options(context, preferences), convention)
+    if any(finding.quote and finding.quote in context.words.title for finding in found):
+        style = [replace(finding, correction="") for finding in style]  # it would be untrue too
+    sections = template_findings(context, preferences.required_sections)
+    return [*found, *enabled((*style, *sections), preferences)]
 
 
 def enabled(findings: Iterable[Finding], preferences: Preferences) -> list[Finding]:

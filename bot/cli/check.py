@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import json
 from collections.abc import Callable, Iterable
 from dataclasses import asdict, replace
@@ -70,6 +71,7 @@ def command(
             say(_json(findings, context, snapshot.range))
         else:
             _sum_up(len(findings), context, snapshot.range, is_message=not has_text)
+    gc.freeze()  # collecting everything on the way out would take a sixth of the time
     click.get_current_context().exit(1 if count else 0)
 
 

@@ -245,3 +245,19 @@ def test_an_authors_own_emoji_stays(context_of):
     history = ["✨ Add a", "🐛 Fix b", "📝 Tell c", "✨ Add d"]
     title = "⚡️ Evict expired entries"
     assert Ladder(context_of(title, history=history)).settled.source == "author"
+
+
+def test_an_untrue_title_is_neither_restyled_nor_kept_but_its_marks_are(context_of):
+    title = "[WIP] Add `purge_queue`"
+    context = context_of(title, CONVENTIONAL, subject="Add `purge_queue`")
+    assert [(each.rule, each.correction) for each in style(context)] == [("title-form", "")]
+    for offered in (suggested(context), Ladder(context).adopt("feat: add `purge_queue`").text):
+        assert offered.startswith("[WIP] feat") and "evict_expired" in offered
+
+
+def test_a_title_with_an_overtaken_value_is_suggested_with_the_right_one(repo):
+    repo.commit("Start", {"client.py": "TIMEOUT = 10\n"})
+    repo.commit("wip", {"client.py": "TIMEOUT = 20\n"})
+    [snapshot] = read_snapshots(ChangeRequest(repo=repo.path, title="Raise `TIMEOUT` to 30"))
+    title = Ladder(build_context(snapshot)).settled
+    assert (title.text, title.source) == ("Raise `TIMEOUT` to 20", "words")

@@ -22,8 +22,6 @@ FIRST = "Stop running out of memory overnight"
         "Handle empty PR comments",
         "Add feedback from customers",
         "Review comments render as Markdown",
-        "Rename Cache.get to Cache.fetch",
-        "Delete Snapshot.KnownPackages",
         "Update Node.js",
         "Merge user settings into the profile",
         "Merge branch coverage reports",
@@ -35,6 +33,13 @@ FIRST = "Stop running out of memory overnight"
 def test_a_title_that_names_something_is_kept(subject):
     assert title(change(title=subject), DRAFT).text == subject
     assert title(change(commits=["wip", subject], title=subject), DRAFT).source == "author"
+    assert title(change(commits=[subject]), DRAFT).text == subject
+
+
+@pytest.mark.parametrize(
+    "subject", ["Rename Cache.get to Cache.fetch", "Delete Snapshot.KnownPackages"]
+)
+def test_a_dotted_name_is_not_taken_for_a_file(subject):
     assert title(change(commits=[subject]), DRAFT).text == subject
 
 
