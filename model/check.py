@@ -35,7 +35,8 @@ def enabled(findings: Iterable[Finding], preferences: Preferences) -> list[Findi
 def as_shown(snapshot: Snapshot, title: str, body: str) -> Snapshot:
     """With a pull request's text as people read it, in which what we applied counts too."""
     body = "".join(line for line in split_lines(body) if not is_marker(line))
-    return replace(snapshot, words=replace(snapshot.words, title=title, body=body))
+    words = replace(snapshot.words, title=title, body=body)
+    return snapshot if words == snapshot.words else replace(snapshot, words=words)
 
 
 def with_message(context: Context) -> Context:

@@ -174,7 +174,7 @@ class BaseFile:
     text: str
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, weakref_slot=True)
 class Snapshot:
     """A change as read from git, GitHub or a diff file, before any analysis."""
 

@@ -32,6 +32,7 @@ _MAX_BODY_BYTES = 1_000_000
 @click.pass_obj
 def command(
     origin: Origin,
+    /,
     as_json: bool,
     body_file: BinaryIO | None,
     choice: ModelChoice,

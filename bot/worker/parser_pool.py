@@ -6,6 +6,7 @@ would stop them all.
 
 import asyncio
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from patchexplainer.bot.worker.rpc import RpcProcess
 from patchexplainer.model.records import Context, Finding, Preferences, Snapshot
@@ -19,13 +20,16 @@ class Parsers:
     def __init__(self) -> None:
         self._turns = asyncio.Semaphore(USUAL_PARSERS)
         self._idle: list[RpcProcess] = []
+        # A job checks a snapshot and then suggests for it. An entry goes when the job does.
+        self._checked: WeakKeyDictionary[Snapshot, Context] = WeakKeyDictionary()
 
     async def parse(self, snapshot: Snapshot) -> Context:
-        context: Context = await self._in_turn(snapshot)
+        context: Context = self._checked.get(snapshot) or await self._in_turn(snapshot)
         return context
 
     async def check(self, snapshot: Snapshot, preferences: Preferences) -> list[Finding]:
-        findings: list[Finding] = await self._in_turn((snapshot, preferences))
+        answer: tuple[Context, list[Finding]] = await self._in_turn((snapshot, preferences))
+        self._checked[snapshot], findings = answer
         return findings
 
     async def _in_turn(self, request: object) -> Any:

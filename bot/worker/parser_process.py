@@ -1,4 +1,4 @@
-"""A parser process. It answers a Snapshot with its Context, or with the findings on its text."""
+"""A parser process. It answers a Snapshot with its Context, and if asked with the findings too."""
 
 from patchexplainer.bot.worker.rpc import serve_requests
 from patchexplainer.model.check import check
@@ -6,11 +6,14 @@ from patchexplainer.model.context.build import build_context
 from patchexplainer.model.records import Context, Finding, Preferences, Snapshot
 
 
-def answer(request: Snapshot | tuple[Snapshot, Preferences]) -> Context | list[Finding]:
+def answer(
+    request: Snapshot | tuple[Snapshot, Preferences],
+) -> Context | tuple[Context, list[Finding]]:
     if isinstance(request, Snapshot):
         return build_context(request)
     snapshot, preferences = request
-    return check(build_context(snapshot), preferences)
+    context = build_context(snapshot)
+    return context, check(context, preferences)
 
 
 if __name__ == "__main__":
