@@ -109,3 +109,20 @@ def test_a_charts_changelog_is_the_authors_word_and_no_edit():
         "Workers wait for the database.",
         "Changes `appVersion` from `1` to `2` in `Chart.yaml`.",
     ]
+
+
+def test_an_inventory_of_names_is_no_description():
+    def helpers(count):
+        return changed("net.py", "", "".join(f"def step{n}():\n    pass\n" for n in range(count)))
+
+    assert described(helpers(2)).text == "Adds the functions `step0` and `step1` to `net.py`."
+    assert described(helpers(9)).text == ""
+
+
+def test_a_function_with_many_edits_is_not_told_line_by_line():
+    def calls(count):
+        added = "".join(f"    step{n}()\n" for n in range(count))
+        return changed("net.py", "def run():\n    go()\n", f"def run():\n    go()\n{added}")
+
+    assert described(calls(2)).text == "`run` now calls `step0()` and calls `step1()`."
+    assert described(calls(4)).text == ""

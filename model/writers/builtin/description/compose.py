@@ -62,8 +62,11 @@ def _paragraphs(opening: Opening, selection: Selection, title: str) -> list[str]
     rest = [*opening.body, opening.issue, _set_out([*details, *tests])]
     if not any(rest) and not selection.breaking and repeats(opening.summary, title):
         return []  # the title again tells a reviewer nothing
-    is_restated = repeats(opening.summary, next(iter([*opening.body, *details]), ""))
-    return list(filter(None, ["" if is_restated and any(rest) else opening.summary, *rest]))
+    # A list of names may have all the summary's words, and still not say what they are for.
+    is_one_edit = selection.is_whole and len(details) == len(points) == 1
+    following = [*opening.body, *(details if is_one_edit else ())]
+    is_restated = following and repeats(opening.summary, following[0])
+    return list(filter(None, ["" if is_restated else opening.summary, *rest]))
 
 
 def _set_out(items: Sequence[str]) -> str:

@@ -10,8 +10,9 @@ from patchexplainer.model.writers.builtin.description.points import Point, gathe
 from patchexplainer.model.writers.builtin.description.wording import can_tell
 
 # The told edits need this much of the chance of being the main one, and of the changed lines.
-LEAST_WEIGHT = 0.5
-LEAST_LINES = 0.5
+LEAST_WEIGHT = 0.7
+LEAST_LINES = 0.7
+_MOST_THINGS = 6  # more is an inventory, from which nobody sees what they are for
 _MOST_POINTS = 4
 _MOST_HIGHLIGHTS = 3
 _MOST_STEPS = 3
@@ -35,13 +36,14 @@ class Selection:
     @property
     def is_whole(self) -> bool:
         """Whether a reader of the points would know what the change does."""
-        return self.has_main and self.weight >= LEAST_WEIGHT and self.lines >= LEAST_LINES
+        covers = self.weight >= LEAST_WEIGHT and self.lines >= LEAST_LINES
+        return self.has_main and covers and _things(self.points) <= _MOST_THINGS
 
     @property
     def highlights(self) -> tuple[Point, ...]:
         """The few points that mean something without the rest."""
         clear = (p for p in self.points if not _is_vague(p.first) and not _is_line(p.first))
-        return tuple(clear)[:_MOST_HIGHLIGHTS]
+        return tuple(p for p in clear if _things([p]) <= _MOST_THINGS)[:_MOST_HIGHLIGHTS]
 
 
 def select(context: Context) -> Selection:
@@ -108,13 +110,13 @@ def _is_vague(edit: Edit) -> bool:
 
 
 def _rewritten(points: Sequence[Point]) -> set[tuple[str, str]]:
-    """The definitions with too many edits, or unread ones, for a few to be a fair account."""
+    """The places with too many edits, or unread ones, for a few to be a fair account."""
     steps = Counter(place for point in points if _is_step(point) for place in point.places)
     unread = {place for point in points if not can_tell(point) for place in point.places}
     return {
         (path, owner)
         for (path, owner), count in steps.items()
-        if owner and (count > _MOST_STEPS or (path, owner) in unread)
+        if count > _MOST_STEPS or (owner and (path, owner) in unread)
     }
 
 
@@ -128,6 +130,12 @@ def _is_step(point: Point) -> bool:
 def _is_line(edit: Edit) -> bool:
     """Whether its sentence would only copy a line of the diff."""
     return edit.kind in ("statement", "comment") or (edit.kind == "value" and bool(edit.owner))
+
+
+def _things(points: Sequence[Point]) -> int:
+    """How many the points name. Versions and tests are read as a list, however long."""
+    edits = (edit for point in points for edit in point.edits)
+    return len({(e.name, e.old, e.new) for e in edits if e.kind not in ("dependency", "test")})
 
 
 def _share(part: float, whole: float) -> float:

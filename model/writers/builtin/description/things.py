@@ -137,7 +137,8 @@ def _dependency(point: Point) -> str:
 
 
 def _bump(edit: Edit) -> str:
-    if is_shown(edit.old) and is_shown(edit.new):
+    # `*` stands for a version that the manifest does not give.
+    if all(is_shown(version) and version != "*" for version in (edit.old, edit.new)):
         return f"{code(edit.name)} from {code(edit.old)} to {code(edit.new)}"
     return code(edit.name)
 
