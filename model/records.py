@@ -109,6 +109,7 @@ class Commit:
     removed: int | None = None
     files: tuple[CommitFile, ...] = ()  # none where they were not read
     lost: tuple[str, ...] = ()  # names in its message whose edit a later commit took back
+    undoes: tuple[str, ...] = ()  # names in the author's words whose earlier edit it takes back
 
 
 def worth_sizing(commits: Sequence[Commit]) -> list[int]:
@@ -187,6 +188,7 @@ class Snapshot:
     range: str = field(default="", compare=False)  # which change this is, for the user
     lint_settings: tuple[BaseFile, ...] = ()  # those that may state rules for titles
     is_committed: bool = field(default=True, compare=False)  # False for a work tree's edits
+    lacks_files: bool = False  # the change may have more than `files` lists
 
 
 @dataclass(frozen=True, slots=True)
@@ -293,6 +295,7 @@ class Context:
     left_out: tuple[str, ...] = ()
     edits: tuple[Edit, ...] = ()  # the main one first
     title_rules: tuple[TitleRule, ...] = ()
+    lacks_files: bool = False
 
 
 @dataclass(frozen=True, slots=True)

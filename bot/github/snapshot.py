@@ -45,7 +45,14 @@ async def read_snapshot(github: GitHub, cache: HistoryCache, pull: Pull) -> Snap
     past, no_history = await read_past(github, cache, pull, _author(compared.commits), paths)
     left_out = (*_left_out(files, compared), *no_history)
     return Snapshot(
-        tuple(files), words, past, pull.template, attributes, left_out, lint_settings=lint
+        tuple(files),
+        words,
+        past,
+        pull.template,
+        attributes,
+        left_out,
+        lint_settings=lint,
+        lacks_files=len(files) >= LISTED_FILES,
     )
 
 

@@ -31,7 +31,7 @@ def find(context: Context) -> list[Finding]:
 
 def is_read_whole(context: Context) -> bool:
     """Otherwise, what the text tells of may be in the part that is out of sight."""
-    unread = context.left_out or any(file.content == "unread" for file in context.files)
+    unread = context.lacks_files or any(file.content == "unread" for file in context.files)
     return bool(context.files) and not unread
 
 

@@ -1,5 +1,6 @@
 """Finds the commit that made a claim untrue."""
 
+from patchexplainer.model.claims.names import FILE
 from patchexplainer.model.context.account.survival import NAME
 from patchexplainer.model.records import Commit, CommitFile, Context
 from patchexplainer.model.text.vocabulary import REMOVES, RENAMES, REPLACES, opening_verb
@@ -10,10 +11,14 @@ _UNDOES = REMOVES | RENAMES | REPLACES | {opening_verb("revert")}
 
 def overtaken_by(subject: str, context: Context) -> str:
     """The subject of the commit that took back a name or value; empty where that is not clear."""
-    names = NAME.findall(subject.partition("(")[0])[-1:]
+    bare = subject.partition("(")[0]
+    names = NAME.findall(bare.rpartition(".")[0] if FILE.fullmatch(bare) else bare)[-1:]
     commits = [commit for commit in context.words.commits if not commit.merge]
     if not names:
         return ""
+    if undoing := [commit for commit in commits if names[0] in commit.undoes]:
+        return undoing[-1].subject
+    # Not every commit's lines are read, so the rest goes by messages and files.
     origin = next((n for n, commit in enumerate(commits) if names[0] in commit.lost), None)
     later = commits[(origin or 0) + 1 :]
     telling = [

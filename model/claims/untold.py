@@ -7,6 +7,7 @@ from pathlib import PurePosixPath
 from patchexplainer.model.claims.edits import lines_of, parts, squashed
 from patchexplainer.model.claims.prose import Said
 from patchexplainer.model.claims.reading import topics
+from patchexplainer.model.context.account.survival import NAME
 from patchexplainer.model.context.secrets.quoting import has_hidden_value
 from patchexplainer.model.records import Context, Edit, Finding
 from patchexplainer.model.text.phrases import Phrases
@@ -31,6 +32,12 @@ def untold(context: Context, sentences: Sequence[Said]) -> list[Finding]:
     if not breaking or any(_WARNS.search(text) and not _DENIES.is_in(text) for text in texts):
         return []
     whole = "\n".join((context.words.title, without_comments(context.words.body)))
+    # "Add `retry_fetch`" tells of that function, and not of `fetch_all`.
+    new = {e.name for e in context.edits if e.action == "added" and e.kind == "definition"}
+    new -= {name for edit in breaking for name in (edit.name, edit.owner)}
+    whole = NAME.sub(
+        lambda name: "" if name[0] in new and len(stems(name[0])) > 1 else name[0], whole
+    )
     spelling, words = squashed(whole), set(stems(whole))
     removals = " ".join(text for text in texts if _TAKES_AWAY.is_in(text))
     swept = _SWEEPING.is_in(removals) or bool(removals and len(breaking) > _MOST_LISTED)

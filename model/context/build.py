@@ -40,7 +40,7 @@ def build_context(snapshot: Snapshot) -> Context:
     files = list(analyse(snapshot, budget))
     too_long = _too_long(files)
     left_out = [*snapshot.left_out, *_left_out(files, too_long)]
-    commits = traced(snapshot.words.commits, snapshot.files)
+    commits = traced(snapshot.words, snapshot.files)
     words = replace(snapshot.words, commits=commits, body=their_words(snapshot.words.body))
     dependencies = dependency_facts([(file.change, file.role) for file in files])
     facts = [*revert_facts(words), *_file_facts(files), *distinct(dependencies)]
@@ -64,6 +64,7 @@ def build_context(snapshot: Snapshot) -> Context:
         template=redact(snapshot.template),
         left_out=redaction.clean_all(tuple(left_out)),
         title_rules=title_rules(snapshot.lint_settings),
+        lacks_files=snapshot.lacks_files,
     )
     read = [file for file in files if file not in too_long]
     edits = read_edits(read, matched, dependencies, budget)

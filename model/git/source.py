@@ -194,7 +194,9 @@ def _read_edits(repository: Repository, head: str | None, branch: str) -> Snapsh
     if named := _untracked(repository):
         left_out += (f"{named} (not added to git)",)
     read = "the uncommitted edits" + (f" since {head[:10]}" if head else "")
-    return replace(snapshot, left_out=left_out, range=read, is_committed=False)
+    return replace(
+        snapshot, left_out=left_out, range=read, is_committed=False, lacks_files=bool(named)
+    )
 
 
 def _untracked(repository: Repository) -> str:

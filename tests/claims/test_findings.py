@@ -162,6 +162,8 @@ def test_the_commit_that_took_a_name_back_is_named():
     commits = [
         commit("Add resume_upload", "+def resume_upload(): pass"),
         commit("Evict", "+def evict_expired(cache, now):"),
+        commit("Call it", "+resume_upload()"),
+        commit("Tidy", "-resume_upload()"),
         commit("Address review", "-def resume_upload(): pass"),
     ]
     found = find(change(ADDS_EVICT, commits=commits, body=FALSE))
@@ -174,7 +176,8 @@ def test_the_commit_that_took_a_name_back_is_named():
 def test_nothing_is_said_where_part_of_the_diff_was_not_read():
     context = told(FALSE, context=change(REMOVES_EVICT))
     assert [each.kind for each in find(context)] == ["unsupported", "untold"]
-    assert find(replace(context, left_out=("any files after the first 300",))) == []
+    assert find(replace(context, left_out=("the repository's history",))) == find(context)
+    assert find(replace(context, lacks_files=True)) == []
     assert find(replace(context, files=(replace(context.files[0], content="unread"),))) == []
 
 
@@ -199,6 +202,17 @@ def test_a_break_that_the_text_does_not_mention(body):
 )
 def test_a_break_may_be_mentioned_in_other_words(title):
     assert find(change(REMOVES_EVICT, title=title, body=FALSE)) == [absent(FALSE)]
+
+
+def test_a_new_name_does_not_mention_an_old_one_that_is_like_it():
+    before, after = (
+        "def fetch_all():\n    pass\n",
+        "def retry_fetch(url, n):\n    return [url] * n\n",
+    )
+    files = {"net/all.py": ("X = 1\n" + before, "X = 1\n"), "net/retry.py": (None, after)}
+    (found,) = find(change(files, title="Add `retry_fetch`"))
+    assert found.correction == "**Breaking:** Removes `fetch_all`."
+    assert find(change(files, title="Replace bulk loading with `retry_fetch`")) == []
 
 
 def test_a_large_removal_need_not_be_listed():

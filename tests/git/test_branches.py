@@ -142,6 +142,7 @@ def test_a_new_branch_is_its_uncommitted_edits(stack, tmp_path, start, linked):
     assert (snapshot.files[0].before, snapshot.files[0].after) == ("A = 1\n", "A = 2\n")
     assert (subjects(snapshot), snapshot.words.branch) == ([], "fresh")
     assert snapshot.left_out == ("notes.txt (not added to git)",)
+    assert snapshot.lacks_files
     assert contents(git_dir) == before
 
 

@@ -6,10 +6,10 @@ removed never reaches a Context.
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from patchexplainer.model.records import MAX_COMMIT_FILES, Commit, CommitFile, FileChange
+from patchexplainer.model.records import MAX_COMMIT_FILES, Commit, CommitFile, FileChange, Words
 
 NAME = re.compile(r"\d++(?:\.\d+)+|(?!v\d++\.\d)\w+")  # a word, or a version without its `v`
 _MOST_LINES = 1_000  # of one file in one commit; GitHub leaves out much longer patches
@@ -29,10 +29,11 @@ def commit_files(files: Sequence[FileChange]) -> tuple[CommitFile, ...]:
     return tuple(found)
 
 
-def traced(commits: Sequence[Commit], files: Sequence[FileChange]) -> tuple[Commit, ...]:
-    """The commits with `kept` and `lost` in place of their lines."""
+def traced(words: Words, files: Sequence[FileChange]) -> tuple[Commit, ...]:
+    """The commits with `kept`, `lost` and `undoes` in place of their lines."""
+    commits = words.commits
     if not any(commit.files for commit in commits):
-        return tuple(commits)
+        return commits
     final = {file.path: Counter(map(_key, _changed(file))) for file in files}
     anywhere = Counter(line for lines in final.values() for line in lines.elements())
     unread = {file.path for file in files if file.content == "unread"}
@@ -47,8 +48,26 @@ def traced(commits: Sequence[Commit], files: Sequence[FileChange]) -> tuple[Comm
         return replace(file, lines=(), kept=shared.total())
 
     return tuple(
-        replace(c, files=tuple(map(trace, c.files)), lost=_lost(c, names, unread)) for c in commits
+        replace(c, files=tuple(map(trace, c.files)), lost=_lost(c, names, unread), undoes=undoes)
+        for c, undoes in zip(commits, _undone(words), strict=True)
     )
+
+
+def names_told(words: Words) -> set[str]:
+    messages = (f"{commit.subject}\n{commit.body}" for commit in words.commits)
+    return set(NAME.findall("\n".join((words.title, words.body, *messages))))
+
+
+def _undone(words: Words) -> Iterator[tuple[str, ...]]:
+    """For each commit, the names that it brings back to as many uses as the base has."""
+    told, gained = names_told(words), Counter[str]()
+    for commit in words.commits:
+        own = Counter[str]()
+        for line in (line for file in commit.files for line in file.lines):
+            for name in filter(told.__contains__, NAME.findall(line)):
+                own[name] += 1 if line[0] == "+" else -1
+        gained.update(own)
+        yield tuple(sorted(name for name, gain in own.items() if gain and not gained[name]))
 
 
 def _lost(commit: Commit, final: dict[str, set[str]], unread: set[str]) -> tuple[str, ...]:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
+from patchexplainer.model.context.account.survival import names_told
 from patchexplainer.model.context.secrets import redact
 from patchexplainer.model.context.secrets.assignments import Syntax
 from patchexplainer.model.context.secrets.looks import REDACTED, REDACTED_NEW
@@ -103,7 +104,10 @@ def clean_words(words: Words, clean: Callable[[str], str]) -> Words:
         words.issue, title=clean(words.issue.title), body=clean(words.issue.body)
     )
     title, body, branch = clean(words.title), clean(words.body), clean(words.branch)
-    return Words(commits, title, body, branch, issue, clean(words.head), clean(words.base))
+    cleaned = Words(commits, title, body, branch, issue, clean(words.head), clean(words.base))
+    told = names_told(cleaned) if any(commit.undoes for commit in commits) else set()
+    commits = tuple(replace(c, undoes=tuple(n for n in c.undoes if n in told)) for c in commits)
+    return replace(cleaned, commits=commits)
 
 
 def _clean_commit(commit: Commit, clean: Callable[[str], str]) -> Commit:

@@ -125,6 +125,7 @@ async def test_more_files_than_github_lists(hub, project):
     snapshot = await from_github(hub, pull)
     assert len(snapshot.files) == 3000
     assert "first 3,000" in snapshot.left_out[0]
+    assert snapshot.lacks_files
 
 
 @given(*[st.lists(st.sampled_from("abcdef"), max_size=40)] * 2)

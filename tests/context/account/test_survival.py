@@ -11,6 +11,7 @@ def test_a_commit_knows_which_of_its_lines_and_names_are_left():
     ).words.commits
     assert (first.files, first.lost) == ((CommitFile(PATH, 2, 0, kept=1),), ("max_size",))
     assert (second.files, second.lost) == ((CommitFile(PATH, 1, 2, kept=1),), ("max_size",))
+    assert (first.undoes, second.undoes) == ((), ("max_size",))
 
 
 def test_a_secret_that_a_later_commit_removed_reaches_no_context():

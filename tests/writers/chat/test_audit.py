@@ -89,7 +89,7 @@ def test_only_a_model_that_passed_the_reading_test_is_asked(audited, endpoint):
 def test_a_change_that_the_model_cannot_see_whole_is_not_judged(audited, endpoint):
     long = {"steps.py": (None, "".join(f"STEP_{n} = {n}\n" for n in range(2_000)))}
     assert audited(report(), change(FILES | long, body=BODY), endpoint_window=4_000) == []
-    assert audited(report(), replace(change(FILES, body=BODY), left_out=("a file",))) == []
+    assert audited(report(), replace(change(FILES, body=BODY), lacks_files=True)) == []
     assert not endpoint.asked
     assert (
         audited(lambda _: refusal(400, "This model's maximum context length is 512 tokens")) == []
