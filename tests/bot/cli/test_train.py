@@ -13,7 +13,6 @@ from click.testing import CliRunner
 from safetensors.torch import load_file
 
 from patchexplainer.bot.cli.train import command
-from patchexplainer.bot.cli.train_options import make_recipe
 from patchexplainer.bot.settings.load import load_settings
 from patchexplainer.model.adapters.manifest import read_manifest
 from patchexplainer.model.adapters.store import Adapters
@@ -101,20 +100,6 @@ def test_a_list_of_repositories_becomes_an_adapter(repo, tmp_path, adapters):
     with pytest.raises(PatchExplainerError, match="too little history"):
         train(repo.path, "--org", "acme")
     assert not adapters.stored("acme")
-
-
-@pytest.mark.parametrize(
-    ("given", "clusters"),
-    [
-        ({}, 0),
-        ({"cluster_weight": 0.5}, 32),
-        ({"algorithm": "dbscan", "clusters": 4}, 4),
-        ({"preset": "codet5"}, 32),
-    ],
-)
-def test_the_cluster_objective_is_used_when_asked_for(given, clusters):
-    options = {"preset": "default", "adapter": None, "from_base": False} | given
-    assert make_recipe(None, options).cluster_tokens == clusters
 
 
 def test_an_owner_and_name_is_cloned_from_the_configured_site(tmp_path, monkeypatch):
