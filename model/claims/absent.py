@@ -7,6 +7,7 @@ from difflib import get_close_matches
 from patchexplainer.model.claims.edits import lines_of, squashed
 from patchexplainer.model.claims.evidence import Bag, Evidence
 from patchexplainer.model.claims.fault import Fault
+from patchexplainer.model.claims.implied import names_a_kind
 from patchexplainer.model.claims.names import FILE, code_spans
 from patchexplainer.model.claims.reading import Action, masked
 from patchexplainer.model.claims.swaps import exchanges
@@ -16,14 +17,14 @@ from patchexplainer.model.text.words import stem, stems
 
 _NAME = re.compile(r"[-@.]{0,2}[A-Za-z_][\w./:#@-]+(?:<[^`]*>)?(?:\([^`]*\))?!?")
 _LISTED = re.compile(r"(?: \w+)?(?:,? and|,| /) (?:the |an? )?(`_+`)(?! (?:is|are|now|\w+s)\b)")
-_KINDS = frozenset(
-    stems(
-        "function method class interface type struct enum trait constant variable var parameter"
-        " argument option field property attribute file module package crate dependency setting"
-        " flag helper macro import overload key input output api"
-    )
-)
-_SUPPORTED = re.compile(r"(?:\w+ )?support for (?:the )?(`_+`)")
+_OWN_NAME = r"[a-z][a-z\d]*(?:_[a-z\d]+)+|[a-z]{2,}(?:[A-Z][a-z]{2,})+"  # no product is spelt so
+_OBJECT = rf"(?:the |\w+ing )?(`_+`|(?:{_OWN_NAME})\b)"
+# What is supported, tested or no longer called has to be spelt somewhere.
+_ABOUT = {
+    "add": re.compile(rf"(?:\w+ ){{0,2}}(?:support|tests?) for {_OBJECT}"),
+    "remove": re.compile(rf"(?:\w+ ){{0,2}}(?:us(?:ag)?es? of|(?:call|reference)s? to) {_OBJECT}"),
+}
+_BECOMES = re.compile(r"(`[\w.()]+`) (?:→|->|is now) `([A-Za-z_][\w.]+)(?:\(\))?`")
 _ACCESSOR = re.compile(r"^(?:get|set|with|is)(?=.{4})")  # often made by a macro from the field
 _MOST_CANDIDATES = 200
 
@@ -41,6 +42,9 @@ def missing_change(action: Action, evidence: Evidence) -> Iterator[Fault]:
             is_name = _NAME.fullmatch(name) and (f"`{name}`" in new or stem(action.word) == "renam")
             if is_name and not any(_has(name, bag) for bag in anywhere):
                 yield _other_name(old, name, evidence)
+    for old, name in _BECOMES.findall(action.clause) if not action.thing else ():
+        if _rename(old, evidence) and not any(_has(name, bag) for bag in anywhere):
+            yield _other_name(old, name, evidence)
 
 
 def is_itself(name: str, action: Action) -> bool:
@@ -48,15 +52,15 @@ def is_itself(name: str, action: Action) -> bool:
     if name not in action.thing:  # then it is listed after the first name, and goes like that one
         return any(is_itself(first, action) for first in code_spans(action.thing)[:1])
     after = action.thing.partition(name)[2].lstrip("`()").rstrip()
-    return not after or (after[0] == " " and not _KINDS.isdisjoint(stems(after)[-1:]))
+    return not after or (after[0] == " " and names_a_kind(after))
 
 
 def _objects(action: Action) -> Iterator[str]:
     """The name in the action's object, and those listed after it."""
     plain, end = masked(action.clause), len(action.thing)
     names = [name for name in code_spans(action.thing)[:1] if _is_meant(name, action)]
-    if supported := _SUPPORTED.match(plain) if action.verb == "add" else None:
-        names = [action.clause[slice(*supported.span(1))].strip("` ")]
+    if not names and (about := _ABOUT.get(action.verb)) and (found := about.match(plain)):
+        names = [action.clause[slice(*found.span(1))].strip("` ")]
     while names and (listed := _LISTED.match(plain, end)):
         end = listed.end()
         names.append(action.clause[slice(*listed.span(1))].strip("` "))
@@ -71,7 +75,12 @@ def _is_meant(name: str, action: Action) -> bool:
     """
     if f"`{name}`" in action.thing:
         return action.verb in ("add", "remove") or is_itself(name, action)
-    is_last = len(action.thing.partition(name)[2].split()) <= 1
+    after = action.thing.partition(name)[2].split()
+    if re.fullmatch(_OWN_NAME, name) and action.verb in ("add", "remove") and len(after) < 2:
+        return True
+    if name.startswith("--"):
+        return is_itself(name, action)
+    is_last = all(map(names_a_kind, after[:-1]))
     return action.verb in ("add", "remove", "swap") and is_last and is_itself(name, action)
 
 
@@ -103,9 +112,13 @@ def _missing(name: str, action: Action, evidence: Evidence) -> Fault:
     return Fault(f"The diff does not {verb} {code(name)}.", name)
 
 
-def _other_name(old: str, name: str, evidence: Evidence) -> Fault:
+def _rename(old: str, evidence: Evidence) -> Edit | None:
     edits = (edit for span in code_spans(old)[:1] for edit in evidence.edits.named(span))
-    if edit := next((each for each in edits if each.action == "renamed" and each.name), None):
+    return next((each for each in edits if each.action == "renamed" and each.name), None)
+
+
+def _other_name(old: str, name: str, evidence: Evidence) -> Fault:
+    if edit := _rename(old, evidence):
         reason = f"The diff renames {code(edit.old)} to {code(edit.name)}."
         return Fault(reason, name, (_last_part(name), edit.name), lines_of(edit))
     return Fault(f"The diff has no {code(name)}.", name)

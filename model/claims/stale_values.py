@@ -8,10 +8,11 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from patchexplainer.model.claims.bound import misstated
+from patchexplainer.model.claims.bound import misstated, states
 from patchexplainer.model.claims.edits import lines_of, squashed
 from patchexplainer.model.claims.evidence import Bag, Evidence
 from patchexplainer.model.claims.fault import Fault
+from patchexplainer.model.claims.implied import Implied
 from patchexplainer.model.claims.numbers import NUMBER, UNIT, holds
 from patchexplainer.model.claims.reading import Action, topics
 from patchexplainer.model.claims.values import contradicted, settings
@@ -20,22 +21,58 @@ from patchexplainer.model.text.safe import code
 
 _AS_TARGET = re.compile(r"(?:\bto|\bnow|=|→|->|\bdefault(?::| \w+)?) ?(?:version )?`?v?$")
 _AS_ORIGIN = re.compile(r"\b(?:from|instead of|than|was|since|in|on|before|after) (?:\w+ )?`?v?$")
+_FROM_TO = re.compile(
+    r"(?<![\w.])v?(?P<old>\d+(?:\.\d+)*)[a-z]{0,2}`? ?(?:→|->|to) ?`?v?(?P<new>\d+(?:\.\d+)*)"
+)
+_GIVEN = re.compile(
+    r"(?:the )?`(?P<key>[\w.-]+)(?:`(?: \w+)?(?: from `[^`]+`)? to `| ?[:=] ?)"
+    r"[\"']?(?P<value>[\w-]+)[\"']?`"
+)
+_WORD = re.compile(r"[\"']?((?<=[\"'])[\w-]+(?=[\"'])|\d+|[Tt]rue|[Ff]alse)[\"']?")
 _SETTING = ("value", "setting", "parameter", "argument", "entry", "statement")
 _PRODUCT = re.compile(r"\*|<<")  # as in `5 * MINUTE`, whose value is not the number
 _REMARK = re.compile(r" (?:which|because|since|so|as) (?!defaults)")
 
 
 def wrong_value(action: Action, evidence: Evidence) -> Iterator[Fault]:
+    if isinstance(action, Implied) and not action.thing:
+        yield from _other_target(action, evidence)  # any other number may be a measurement
+        return
     for wrong in misstated(f"{action.word} {action.clause}", evidence):
         new = wrong.edit.new.strip("\"'")
         reason = f"The diff sets {code(wrong.edit.name)} to {code(new)}."
         yield Fault(reason, wrong.value, _repair(wrong.value, new, action), lines_of(wrong.edit))
     if action.verb != "remove":
+        yield from _other_target(action, evidence)
+        yield from _other_literal(action, evidence)
         yield from _replaced_numbers(action, evidence)
     if action.verb in ("enable", "disable", "raise", "lower") and not _is_advice(action):
         for setting in contradicted(action, evidence)[:1]:
             reason = f"The value goes from {code(setting.old)} to {code(setting.new)}."
             yield Fault(reason, lines=_lines_with(setting.new, evidence))
+
+
+def _other_target(action: Action, evidence: Evidence) -> Iterator[Fault]:
+    """ "Timeout: 10 → 30", where that key does start from 10, but ends elsewhere."""
+    for told in _FROM_TO.finditer(action.clause):
+        old, value, rest = told["old"], told["new"], action.clause[told.end() :]
+        about = set(topics(action.clause[: told.start()]))
+        ends = {each.new for each in settings(evidence) if each.old == old and about & each.key}
+        if len(ends) == 1 and not holds(evidence.added, value, rest):
+            new = ends.pop()
+            reason = f"The diff goes from {code(old)} to {code(new)}."
+            yield Fault(reason, value, _repair(value, new, action), _lines_with(new, evidence))
+
+
+def _other_literal(action: Action, evidence: Evidence) -> Iterator[Fault]:
+    """ "Sets `LEVEL` to `debug`" or "Sets `level: debug`", where the edit has another word."""
+    told = _GIVEN.match(action.clause) if action.verb == "change" and action.thing else None
+    if not told or states(evidence.added.text, value := told["value"], ""):
+        return
+    edits = [each for each in evidence.edits.named(told["key"]) if each.action == "changed"]
+    if len(edits) == 1 and (literal := _WORD.fullmatch(edits[0].new)):
+        reason = f"The diff sets {code(edits[0].name)} to {code(literal[1])}."
+        yield Fault(reason, value, (value, literal[1]), lines_of(edits[0]))
 
 
 def _is_advice(action: Action) -> bool:
@@ -55,12 +92,19 @@ def _replaced_numbers(action: Action, evidence: Evidence) -> Iterator[Fault]:
         if holds(evidence.removed, value, rest) and not is_target:
             continue
         others = _sibling_versions(value, before, evidence) if "." in value else set()
-        if not others and (is_target or UNIT.match(rest)):
+        if not others and (is_target or UNIT.match(rest) or _ends_on_key(before, rest, evidence)):
             others = _set_for(clause, value, evidence)
         if len(others := others - _told(evidence)) == 1:
             new = others.pop()
             reason = f"The diff has {code(new)}, not {code(value)}."
             yield Fault(reason, value, _repair(value, new, action), _lines_with(new, evidence))
+
+
+def _ends_on_key(before: str, rest: str, evidence: Evidence) -> bool:
+    """ "Use Node 22", where the number on a line with `node` changes."""
+    word = topics("".join(before.split()[-1:])) if before.endswith((" ", " v")) else []
+    is_last = not rest.strip("`.") and bool(word) and len(before.split()) <= 2
+    return is_last and any(each.key.issuperset(word) for each in settings(evidence))
 
 
 def _sibling_versions(version: str, before: str, evidence: Evidence) -> set[str]:

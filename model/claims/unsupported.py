@@ -9,22 +9,29 @@ from collections.abc import Callable, Iterator
 from patchexplainer.model.claims.absent import is_itself, missing_change
 from patchexplainer.model.claims.direction import opposite_edit
 from patchexplainer.model.claims.edits import lines_of
-from patchexplainer.model.claims.evidence import Evidence
+from patchexplainer.model.claims.evidence import Evidence, place_of
 from patchexplainer.model.claims.fault import Fault
+from patchexplainer.model.claims.implied import Implied
 from patchexplainer.model.claims.names import code_spans
 from patchexplainer.model.claims.reading import Action, masked
 from patchexplainer.model.claims.side_work import has_new_tests, is_touched
 from patchexplainer.model.claims.stale_values import wrong_value
 from patchexplainer.model.claims.swaps import exchanges, exchanging
+from patchexplainer.model.records import FileContext
 from patchexplainer.model.text.safe import code
 
 _NEW_TESTS = re.compile(
-    r"(?:(?!no )[\w`-]+ ){0,4}tests?(?: cases?| coverage)?(?:$| \w+ing\b)", re.IGNORECASE
+    r"(?:(?!no )[\w`-]+ ){0,4}tests?(?: cases?| coverage)?(?:$| \w+(?:ing|ed)\b| `)", re.IGNORECASE
 )
+_TEST_SIGN = re.compile(r"test|spec|e2e|assert|expect|check|example", re.IGNORECASE)
+_TESTS_INLINE = (".rs", ".zig", ".d", ".nim", ".sh")
 _DOCUMENTS = {"readme": "the README", "changelog": "the changelog", "docs": "documentation"}
+_DOCUMENT = re.compile(rf"(?:the |an? )?({'|'.join(_DOCUMENTS)})(?: accordingly| entry| section)?")
 
 
 def reversed_change(action: Action, evidence: Evidence) -> Iterator[Fault]:
+    if isinstance(action, Implied):
+        return
     if action.verb in ("add", "remove") and (edit := opposite_edit(action, evidence)):
         name = code_spans(action.thing)[0]
         # An entry that comes may be one in a list of things to leave out.
@@ -40,13 +47,27 @@ def reversed_change(action: Action, evidence: Evidence) -> Iterator[Fault]:
 
 def missing_tests(action: Action, evidence: Evidence) -> Iterator[Fault]:
     adds_tests = action.verb == "add" and _NEW_TESTS.match(masked(action.thing).strip())
-    if adds_tests and not has_new_tests(evidence):
+    if adds_tests and not _has_tests(evidence):
         yield Fault("The diff adds no tests.")
 
 
+def _has_tests(evidence: Evidence) -> bool:
+    is_parsed = any(edit.kind == "test" for edit in evidence.context.edits)
+    in_reach = is_parsed or any(map(_may_hold_tests, evidence.context.files))
+    return in_reach and has_new_tests(evidence)
+
+
+def _may_hold_tests(file: FileContext) -> bool:
+    """An `assert` in the product's code is no test, unless its language keeps tests beside it."""
+    added = "\n".join(line for hunk in file.hunks for line in hunk.lines if line[:1] == "+")
+    is_apart = file.role == "source" and not file.path.endswith(_TESTS_INLINE)
+    signs = place_of(file) if is_apart else f"{place_of(file)} {added}"
+    return file.role == "test" or ">>>" in added or bool(_TEST_SIGN.search(signs))
+
+
 def missing_docs(action: Action, evidence: Evidence) -> Iterator[Fault]:
-    thing = action.thing.lower().removeprefix("the ").replace("documentation", "docs")
-    kind = _DOCUMENTS.get(thing.removesuffix(" accordingly"))
+    named = _DOCUMENT.fullmatch(action.thing.lower().replace("documentation", "docs"))
+    kind = named and _DOCUMENTS[named[1]]
     if kind == "the changelog" and "change" in evidence.near.spelling:
         return  # a Helm chart keeps it under a key, `artifacthub.io/changes`
     if kind and action.verb in ("add", "change") and not is_touched(kind, evidence):

@@ -44,10 +44,48 @@ def absent(quote, name="resume_upload", verb="add", **fields):
         ("**Client:** add `Client::resume_upload()`", {"name": "Client::resume_upload()"}),
         ("The `resume_upload` helper has been removed.", {"verb": "remove"}),
         ("Deprecates `resume_upload`.", {"verb": "touch"}),
+        ("✨ Add `resume_upload` to fix the crash reported in #12", {}),
+        ("In this PR, I added resume_upload.", {}),
+        ("[x] Add `resume_upload`", {}),
+        ("New helper `resume_upload` sends the rest.", {}),
+        ("`resume_upload` was added to the client.", {}),
+        ("`resume_upload`: removed, as nothing called it", {"verb": "remove"}),
+        ("`resume_upload`: new helper that sends the rest", {"verb": "touch"}),
+        ("Adds a helper (`resume_upload`) for large blobs.", {"verb": "touch"}),
+        ("Moves the rest into a new `resume_upload` function.", {"verb": "touch"}),
+        ("`put` now takes a `resume_upload` argument.", {"verb": "touch"}),
+        ("Removes the use of `resume_upload`.", {"verb": "touch"}),
+        ("`resume_upload` を追加しました。", {}),
     ],
 )
 def test_a_name_that_the_diff_lacks(quote, expected):
     assert find(told(f"Blobs are large.\n\n- {quote}")) == [absent(quote, **expected)]
+
+
+@pytest.mark.parametrize(
+    ("above", "quote"),
+    [
+        ("### Added\n- ", "`resume_upload`"),
+        ("This PR adds the following:\n\n1. ", "A `resume_upload` function, for large blobs"),
+        ("### 1. ", "Add `resume_upload`"),
+        ("| File | Change |\n|---|---|\n", "| `upload.py` | Adds `resume_upload` |"),
+    ],
+)
+def test_a_claim_may_take_its_sense_from_its_place(above, quote):
+    assert find(told(above + quote)) == [absent(quote)]
+
+
+def test_an_assert_in_the_product_is_not_the_test_that_was_promised():
+    files = {"net/upload.py": (BEFORE, BEFORE + "    assert blob\n")}
+    (found,) = find(change(files, body="## Testing\n- Added a test that fails without this change"))
+    assert found.rule == "missing-tests"
+
+
+def test_a_value_may_be_a_word():
+    files = {"net/log.py": ('LEVEL = "info"\n', 'LEVEL = "error"\n')}
+    (found,) = find(change(files, title="Set `LEVEL` to `debug`"))
+    assert found.correction == "Set `LEVEL` to `error`"
+    assert find(change(files, title="Set `LEVEL` to `error`")) == []
 
 
 @pytest.mark.parametrize(
@@ -87,6 +125,20 @@ def test_a_name_that_the_diff_lacks(quote, expected):
             "wrong-value",
             "Raises `TIMEOUT` from 30 to 120.",
             TIMEOUT,
+        ),
+        (
+            "Timeout: 30 → 60",
+            "The diff goes from `30` to `120`.",
+            "wrong-value",
+            "Timeout: 30 → 120",
+            TIMEOUT,
+        ),
+        (
+            "`_total` → `_checksum`",
+            "The diff renames `_total` to `_digest`.",
+            "missing-change",
+            "`_total` → `_digest`",
+            DIGEST,
         ),
         (
             "Uploads now get a timeout of 90 seconds.",
@@ -135,6 +187,14 @@ def test_a_finding_says_what_the_diff_shows(quote, reason, rule, correction, lin
         "- [ ] Add `purge_all`\n- [x] Added tests",
         "- Add `purge_all`. (#12)\n- [Remove `curl`](https://example.com/pull/13)",
         "Add tests for each change.",
+        "`purge_all` was added in 2.0. `split_chunks` was removed. This brings it back.",
+        "A new `Session` is created for each blob. New users hit `purge_all` first.",
+        "Now supports `SIGTERM`. It adds `purge_all` to each row. Adding `purge_all` breaks it.",
+        "| Case | Before | After |\n|---|---|---|\n| timeout | 75 ms | 40 ms |",
+        "| Option | Meaning |\n|---|---|\n| `-p` | Add `purge_all` |",
+        "## Testing\n\n- Created `my_bucket`\n- Add `purge_all`\n\n## Changes",
+        "### Added\n- `split_chunks`\n  - `purge_all`, its model\n\n## Changes",
+        "- [x] Updated `CHANGES.rst`\n- [x] Added `Signed-off-by`\n- ❌ Add `purge_all`",
     ],
 )
 def test_true_text_and_what_is_no_claim_are_left_alone(text):
