@@ -20,8 +20,10 @@ from patchexplainer.model.claims.swaps import exchanges, exchanging
 from patchexplainer.model.records import FileContext
 from patchexplainer.model.text.safe import code
 
+# A doc test is any example in a comment.
 _NEW_TESTS = re.compile(
-    r"(?:(?!no )[\w`-]+ ){0,4}tests?(?: cases?| coverage)?(?:$| \w+(?:ing|ed)\b| `)", re.IGNORECASE
+    r"(?:(?!no |doc )[\w`-]+ ){0,4}tests?(?: cases?| coverage)?(?:$| \w+(?:ing|ed)\b| `)",
+    re.IGNORECASE,
 )
 _TEST_SIGN = re.compile(r"test|spec|e2e|assert|expect|check|example", re.IGNORECASE)
 _TESTS_INLINE = (".rs", ".zig", ".d", ".nim", ".sh")

@@ -187,6 +187,7 @@ def test_a_finding_says_what_the_diff_shows(quote, reason, rule, correction, lin
         "- [ ] Add `purge_all`\n- [x] Added tests",
         "- Add `purge_all`. (#12)\n- [Remove `curl`](https://example.com/pull/13)",
         "Add tests for each change.",
+        "Adds a doc test.",
         "`purge_all` was added in 2.0. `split_chunks` was removed. This brings it back.",
         "A new `Session` is created for each blob. New users hit `purge_all` first.",
         "Now supports `SIGTERM`. It adds `purge_all` to each row. Adding `purge_all` breaks it.",
