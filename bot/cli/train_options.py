@@ -106,9 +106,9 @@ def make_recipe(served_model: str | None, options: Mapping[str, Any]) -> Recipe:
         raise click.UsageError("a rate or weight must be a number")
     if adapter and from_base:
         raise click.UsageError("choose one of --adapter and --from-base")
-    if options["cluster_position"] == "before":
+    if (position := options.get("cluster_position")) == "before":
         raise click.UsageError("--cluster-position before made titles worse; leave it out")
-    if options["cluster_position"] or given.keys() & {"cluster_weight", "algorithm", "embedding"}:
+    if position or given.keys() & {"cluster_weight", "algorithm", "embedding"}:
         given.setdefault("clusters", USUAL_CLUSTERS)
     recipe = PRESETS[options["preset"]]
     if recipe.model == DEFAULT_MODEL and served_model:

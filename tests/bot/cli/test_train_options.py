@@ -1,4 +1,4 @@
-"""Options of `train` that older scripts may still pass."""
+"""How the options of `train` become a recipe."""
 
 import click
 import pytest
