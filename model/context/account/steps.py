@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import groupby
 
 from patchexplainer.model.context.account.final_diff import FinalDiff, code_names
 from patchexplainer.model.context.account.revising import revised
@@ -81,9 +82,15 @@ def size(commits: Sequence[Commit]) -> int:
 
 def is_upkeep(prefix: str, text: str) -> bool:
     """Whether a subject is about tests, docs or lint, by its type or its first or last words."""
-    kind, words = (NAME.findall(each.lower().replace("_", " ")) for each in (prefix, text))
+    kind, words = (NAME.findall(_spaced(each.lower())) for each in (prefix, text))
     telling = (*kind[:1], *words[:3], *words[-1:])
     return kind[:1] == ["style"] or any(word.removesuffix("s") in _UPKEEP for word in telling)
+
+
+def _spaced(text: str) -> str:
+    """Chinese and Japanese put no space around a Latin word, as in `READMEの誤字`."""
+    runs = groupby(text.replace("_", " "), key=lambda letter: letter >= "\u3000")
+    return " ".join("".join(run) for _, run in runs)
 
 
 def _said(commit: Commit, diff: FinalDiff) -> tuple[str, str]:

@@ -16,7 +16,12 @@ _EMPTY = frozenset(
         "file draft todo foo asdf save checkpoint nit lint linter format formatting fmt style "
         "typo ci build error feedback comment make pass happy please now better it one quick "
         "little bit various further other first initial version last minute main master dev "
-        "develop feature branch pr simplify tidy correct adjust adjustment modify modification"
+        "develop feature branch pr simplify tidy correct adjust adjustment modify modification "
+        # "One more try" and "a few small fixes" are long enough to pass for a statement.
+        "noch ein eine einmal paar weitere weiterer kleine kleinere versuch änderungen korrekturen "
+        "encore un une autre quelques petites essai otro otra vez más algunos pequeños intento "
+        "cambios arreglos mais uma alguns pequenos tentativa ajustes еще ещё одна раз несколько "
+        "мелких мелкие попытка правок правки"
     )
 )
 # Openings of a subject whose author does not yet know whether it works.

@@ -15,6 +15,7 @@ from patchexplainer.model.records import Action, Edit, FileChange, Line
 
 _MAX_LINES = 200  # changed in one file; a larger change is not told line by line
 _FEW_LINES = 3
+_DEEPEST = 20  # keys in a path
 _COMMENTS = {
     ("#",): "py pyi rb rake sh bash zsh yml yaml toml tf nix pl r ex exs cfg conf ini mk cmake"
     " properties graphql ps1 makefile dockerfile gemfile gitignore dockerignore",
@@ -38,7 +39,30 @@ def fallback_edits(file: FileChange) -> Iterator[Edit]:
     blocks = list(blocks_of(file))
     if blocks and not any(block.old or block.new for block in blocks):
         yield Edit("upkeep", "changed", file.path, what="layout")
-    yield from _read(file.path, blocks)
+    edits = _read(file.path, blocks)
+    if _suffix(file.path) not in ("yml", "yaml"):
+        yield from edits
+        return
+    above = dict(_keys_above(file))
+    for edit in edits:
+        path = above.get(edit.new_lines[0][0], "") if edit.kind == "value" else ""
+        yield replace(edit, name=path + edit.name)
+
+
+def _keys_above(file: FileChange) -> Iterator[tuple[int, str]]:
+    """Such as `server.metrics.`, for each new line of YAML whose hunk shows all its parents."""
+    for hunk in file.hunks:
+        parents: list[tuple[int, str]] = []
+        lines = (line[1:].lstrip("\ufeff") for line in hunk.lines if line[:1] in "+ ")
+        for number, line in enumerate(lines, hunk.new_start):
+            if not (text := line.strip()) or text.startswith("#"):
+                continue
+            depth = len(line) - len(line.lstrip())
+            parents = [parent for parent in parents if parent[0] < depth][:_DEEPEST]
+            if parents and parents[0][0] == 0 and all(key for _, key in parents):
+                yield number, "".join(f"{key}." for _, key in parents)
+            is_map = text.endswith(":") and " " not in text and len(parents) < _DEEPEST - 1
+            parents.append((depth, text[:-1] * is_map))
 
 
 def foreign_edits(file: FileChange, parsed: Parsed) -> Iterator[Edit]:

@@ -11,6 +11,7 @@ from patchexplainer.model.context.edits.fallback import fallback_edits, foreign_
 from patchexplainer.model.context.edits.formats.known import reader_of
 from patchexplainer.model.context.edits.formats.moves import with_moves
 from patchexplainer.model.context.edits.lines import account_for
+from patchexplainer.model.context.edits.options import with_dropped_options
 from patchexplainer.model.context.edits.replacements import Replacements
 from patchexplainer.model.context.facts.definitions import Matched
 from patchexplainer.model.context.syntax.analysis import Analysed
@@ -42,7 +43,7 @@ def read_edits(
         found = _edits(file, declarations, replacements, budget, in_detail=room > 1)
         sized = account_for(file.change, found, room)
         edits += _without_strays(sized) if file.parsed else sized
-    return with_moves(edits, (file.change for file in files))
+    return with_moves(with_dropped_options(edits, files), (file.change for file in files))
 
 
 def _without_strays(edits: list[Edit]) -> list[Edit]:

@@ -13,6 +13,7 @@ _GUARDS = {
     "raises": ("Raise {}", "Raise an error"),
     "skips": ("", "Skip items"),
     "stops": ("", "Stop the loop"),
+    "exits": ("", "Exit"),
     "calls": ("Call {}", ""),
     "sets": ("Set {}", ""),
     "runs": ("Only run {}", ""),

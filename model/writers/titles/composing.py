@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
+from patchexplainer.model.context.edits.companions import showcase, without_companions
 from patchexplainer.model.context.secrets.quoting import has_hidden_value
 from patchexplainer.model.records import Context, Edit
 from patchexplainer.model.writers.titles.naming import files, owners
@@ -12,7 +13,7 @@ from patchexplainer.model.writers.titles.phrases import phrases
 _ROOM = 72
 _GROUPS = 2  # of like edits, that each get a title
 _SLIGHT = 0.2  # an edit with less of the heaviest one's weight is not named beside it
-_OWN_VERSION = ("version", "package.version", "project.version")
+_REWRITE = 40  # unread lines, beside which a far smaller edit is not the whole change
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,7 +24,7 @@ class Composed:
 
 def composed_titles(context: Context) -> list[Composed]:
     """The most telling first. The last only says where the change is."""
-    found = (Composed(_first_that_fits(phrases(group)), group) for group in _groups(context))
+    found = (Composed(_text(group, context), group) for group in _groups(context))
     return [*(each for each in found if each.text), Composed(_whereabouts(context))]
 
 
@@ -32,7 +33,7 @@ def _groups(context: Context) -> Iterator[tuple[Edit, ...]]:
     edits, leading = context.edits, [file.role for file in context.files[:1]]
     incidental = ("upkeep", "comment") if leading == ["test"] else ("upkeep", "comment", "test")
     groups: dict[tuple[str, ...], list[Edit]] = defaultdict(list)
-    for edit in [edit for edit in edits if not is_own_version(edit)] or edits:
+    for edit in without_companions(edits):
         groups[edit.kind, edit.action, edit.what].append(edit)
     heaviest = sorted(groups.values(), key=_weight, reverse=True)
     substance = [group for group in heaviest if group[0].kind not in incidental]
@@ -44,9 +45,29 @@ def _groups(context: Context) -> Iterator[tuple[Edit, ...]]:
             yield tuple(edit for edit in group if edit.weight >= _SLIGHT * group[0].weight)
 
 
-def is_own_version(edit: Edit) -> bool:
-    """Many packages raise their version with every change, so that says nothing of this one."""
-    return (edit.kind, edit.action) == ("setting", "changed") and edit.name in _OWN_VERSION
+def _text(group: Sequence[Edit], context: Context) -> str:
+    """With what keeps it from reading as more than it is."""
+    texts = list(phrases(group))
+    if noun := _showcase(group):
+        named = (text if noun in text.lower() else f"{text} ({noun}s)" for text in texts)
+        return _first_that_fits(named)
+    if group[0].breaking and (rewritten := _rewritten_beside(group, context)):
+        return _first_that_fits(f"{text} and update {files(rewritten)}" for text in texts)
+    return _first_that_fits(texts)
+
+
+def _showcase(group: Sequence[Edit]) -> str:
+    nouns = {showcase(edit.path) for edit in group}
+    return nouns.pop() if len(nouns) == 1 else ""
+
+
+def _rewritten_beside(group: Sequence[Edit], context: Context) -> list[str]:
+    """The source files with unread lines, if those are many more than the group's."""
+    sources = {file.path for file in context.files if file.role == "source"}
+    sources -= {edit.path for edit in group}
+    unread = [edit for edit in context.edits if edit.kind == "other" and edit.path in sources]
+    least = max(_REWRITE, 5 * sum(edit.size for edit in group))
+    return [edit.path for edit in unread] if sum(edit.size for edit in unread) >= least else []
 
 
 def _weight(group: Sequence[Edit]) -> float:

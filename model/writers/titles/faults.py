@@ -13,9 +13,9 @@ from patchexplainer.model.claims.check import objection
 from patchexplainer.model.claims.evidence import Evidence, identifiers
 from patchexplainer.model.claims.names import code_spans
 from patchexplainer.model.context.account.title_parts import split_title
+from patchexplainer.model.context.edits.companions import is_own_version
 from patchexplainer.model.text import vocabulary
 from patchexplainer.model.text.words import overlap, stems
-from patchexplainer.model.writers.titles.composing import is_own_version
 from patchexplainer.model.writers.titles.naming import is_version, value
 from patchexplainer.model.writers.titles.phrases import is_respelling
 

@@ -4,10 +4,12 @@ import posixpath
 from collections.abc import Iterable, Iterator, Sequence
 
 from patchexplainer.model.records import Edit
+from patchexplainer.model.writers.grammar import plural
 
 VERBS = {"added": "Add", "removed": "Remove", "changed": "Update", "moved": "Move"}
 
 _MOST_LISTED = 3
+_LONGEST_KEY = 45
 _ANONYMOUS = ("index", "mod", "lib", "main", "__init__")  # only their folder tells them apart
 _CONSTRUCTORS = ("__init__", "constructor", "initialize", "__construct", "new", "init")
 
@@ -61,15 +63,11 @@ def noun_of(edit: Edit) -> str:
 
 
 def short_key(path: str) -> str:
-    """A key's last two parts, without the list items between: `image.tag`."""
+    """A key's path from its last list item on, and without as much of its start as is too long."""
     keys = path.rpartition("].")[2].split(".")
-    return ".".join(keys[-2:])
-
-
-def plural(noun: str) -> str:
-    if noun.endswith("y") and not noun.endswith(("ay", "ey")):
-        return f"{noun[:-1]}ies"
-    return f"{noun}es" if noun.endswith(("s", "x")) else f"{noun}s"
+    while len(keys) > 2 and len(".".join(keys)) > _LONGEST_KEY:
+        del keys[0]
+    return ".".join(keys)
 
 
 def file_name(path: str) -> str:
@@ -104,7 +102,7 @@ def places(edits: Sequence[Edit], joint: str = "in") -> Iterator[str]:
     """Endings such as " in `fetch`", the fullest first and the last one empty."""
     yield from (f" {joint} {owner}" for owner in owners(edits))
     if len({edit.path for edit in edits}) == 1:
-        yield f" in {files([edits[0].path])}"
+        yield f" {joint} {files([edits[0].path])}"
     yield ""
 
 

@@ -12,6 +12,7 @@ from rapidfuzz.distance import OSA
 from patchexplainer.model.records import Edit, EditKind
 from patchexplainer.model.text.mood import as_order
 from patchexplainer.model.text.words import stems
+from patchexplainer.model.writers.grammar import JOINTS, plural
 from patchexplainer.model.writers.titles import behaviour_phrases as behaviour
 from patchexplainer.model.writers.titles.naming import (
     VERBS,
@@ -23,7 +24,6 @@ from patchexplainer.model.writers.titles.naming import (
     noun_of,
     owners,
     places,
-    plural,
     short_key,
     value,
     with_noun,
@@ -32,7 +32,6 @@ from patchexplainer.model.writers.titles.setting_phrases import changed_value, s
 
 Edits = Sequence[Edit]
 
-_JOINTS = {"added": "to", "removed": "from"}
 _UPKEEP = {
     "imports": "Update imports in",
     "layout": "Reformat",
@@ -63,8 +62,8 @@ def is_respelling(edit: Edit) -> bool:
 def _renamed(edits: Edits) -> Iterator[str]:
     first = edits[0]
     if first.old and first.name:
-        for place in places(edits) if first.kind == "parameter" else ():
-            yield f"Rename {code(first.old)} parameter to {code(first.name)}{place}"
+        for place in places(edits) if first.kind in ("parameter", "schema") else ():
+            yield f"Rename {code(first.old)} {noun_of(first)} to {code(first.name)}{place}"
         yield f"Rename {code(first.old)} to {code(first.name)}"
         old, new = (name.rpartition(".")[2] for name in (first.old, first.name))
         if old != new:
@@ -100,7 +99,7 @@ def _named(edits: Edits) -> Iterator[str]:
     """A definition, parameter, column or the like that comes or goes."""
     edits = [edit for edit in edits if edit.public] or edits  # the rest are mostly their helpers
     first, names = edits[0], [edit.name for edit in edits]
-    verb, joint = VERBS[first.action], _JOINTS.get(first.action, "in")
+    verb, joint = VERBS[first.action], JOINTS.get(first.action, "in")
     for things in with_noun(names, noun_of(first)):
         yield from (f"{verb} {things} {joint} {owner}" for owner in owners(edits))
         yield f"{verb} {things}"
@@ -110,6 +109,9 @@ def _definition(edits: Edits) -> Iterator[str]:
     first = edits[0]
     if first.action == "added" and len(edits) == 1 and (purpose := _purpose(first)):
         yield f"Add {code(first.name)} to {purpose}"
+    if first.action == "changed" and first.new and len({edit.new for edit in edits}) == 1:
+        things = with_noun([edit.name for edit in edits], first.what)
+        yield from (f"Mark {each} as {first.new}" for each in things)
     if first.action != "moved":
         yield from _named(edits)
     elif len({edit.new for edit in edits}) == 1 and first.new:
@@ -125,7 +127,7 @@ def _purpose(edit: Edit) -> str:
 
 def _test(edits: Edits) -> Iterator[str]:
     first = edits[0]
-    verb, joint = VERBS[first.action], _JOINTS.get(first.action, "in")
+    verb, joint = VERBS[first.action], JOINTS.get(first.action, "in")
     if len(edits) == 1:
         yield f'{verb} test "{first.name}"' if " " in first.name else f"{verb} {code(first.name)}"
     count = "a test" if len(edits) == 1 else "tests"
@@ -166,7 +168,9 @@ def _entry(edits: Edits) -> Iterator[str]:
     entries = [(edit.new or edit.old).strip("\"'") for edit in own]
     if not all(map(is_quotable, entries)):
         return
-    verb, joint = VERBS[first.action], _JOINTS.get(first.action, "in")
+    verb, joint = VERBS[first.action], JOINTS.get(first.action, "in")
+    if first.breaking and first.action == "added" and first.name == "required":
+        yield from (f"Require {each}" for each in with_noun(entries, "property"))
     things = list(with_noun(entries, first.what or "entry"))
     if not first.what and 0 < len(set(entries)) <= 2:
         things[:0] = list(listings(entries))[:1]
@@ -202,7 +206,7 @@ def _schema(edits: Edits) -> Iterator[str]:
 
 def _section(edits: Edits) -> Iterator[str]:
     first = edits[0]
-    verb, joint = VERBS[first.action], _JOINTS.get(first.action, "in")
+    verb, joint = VERBS[first.action], JOINTS.get(first.action, "in")
     headings = list(dict.fromkeys(f'"{edit.name}"' for edit in edits))
     noun = "section" if len(headings) == 1 else "sections"
     where = f"{joint} {files(edit.path for edit in edits)}"
@@ -225,7 +229,7 @@ def _text(edits: Edits) -> Iterator[str]:
     if noun == "text":
         return
     nouns = noun if len(edits) == 1 else plural(noun)
-    opening, joint = f"{VERBS[first.action]} {nouns}", _JOINTS.get(first.action, "in")
+    opening, joint = f"{VERBS[first.action]} {nouns}", JOINTS.get(first.action, "in")
     yield from (f"{opening} {joint} {owner}" for owner in owners(edits))
     yield f"{opening} {joint} {where}"
 

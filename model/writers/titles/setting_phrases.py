@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import islice, product
 
 from patchexplainer.model.records import Edit
+from patchexplainer.model.writers.grammar import plural
 from patchexplainer.model.writers.titles.naming import (
     VERBS,
     code,
@@ -14,7 +15,6 @@ from patchexplainer.model.writers.titles.naming import (
     is_version,
     noun_of,
     places,
-    plural,
     short_key,
     value,
     with_noun,
@@ -27,6 +27,8 @@ def setting(edits: Edits) -> Iterator[str]:
     first = edits[0]
     if not first.name.rpartition(".")[2].strip("\"'_$")[:1].isalpha():
         return  # a key such as `1.36.1` is data, and names nothing
+    if first.what == "base image" and first.old and is_quotable(first.new):
+        yield f"Change base image to {code(first.new)}"
     if first.action == "changed":
         yield from changed_value([_by_its_owner(edit) for edit in edits])
         return

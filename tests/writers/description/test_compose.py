@@ -72,7 +72,7 @@ def test_the_linked_issue_is_a_reason():
 def test_what_breaks_comes_first():
     migration = "ALTER TABLE users ADD COLUMN bio text;\nDROP TABLE sessions;\n"
     assert described(changed("db/002.sql", None, migration)).text.split("\n\n") == [
-        "**Breaking:** Removes the table `sessions` from `db/002.sql`.",
+        "**Breaking:** Removes the table `sessions` in `db/002.sql`.",
         "Adds the column `bio: text` to `users`.",
     ]
 
@@ -124,5 +124,5 @@ def test_a_function_with_many_edits_is_not_told_line_by_line():
         added = "".join(f"    step{n}()\n" for n in range(count))
         return changed("net.py", "def run():\n    go()\n", f"def run():\n    go()\n{added}")
 
-    assert described(calls(2)).text == "`run` now calls `step0()` and calls `step1()`."
+    assert described(calls(2)).text == "`run` now calls `step0()` and `step1()`."
     assert described(calls(4)).text == ""

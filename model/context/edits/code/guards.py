@@ -81,7 +81,9 @@ def _condition(arm: Piece) -> str:
     text = quote(test)
     if arm.kind != "unless" or not text:
         return text
-    return f"!({text})" if " " in text else f"!{text}"
+    if any(mark in text for mark in " |&^=<>"):
+        return f"!({text})"
+    return text[1:] if text.startswith("!") else f"!{text}"
 
 
 def _joined(arms: Sequence[Piece]) -> str:

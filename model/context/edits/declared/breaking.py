@@ -6,6 +6,7 @@ from functools import cached_property, lru_cache
 from posixpath import basename
 
 from patchexplainer.model.context.edits.declared.audience import is_surely_offered, may_be_offered
+from patchexplainer.model.context.edits.literals import are_one_number
 from patchexplainer.model.context.facts.definitions import WORD
 from patchexplainer.model.context.syntax.analysis import Analysed
 from patchexplainer.model.context.syntax.comparison import named
@@ -99,6 +100,8 @@ def breaks_calls(old: Parameter | None, new: Parameter | None, now: Sequence[Par
         return not takes_anything
     if old.optional and not new.optional:
         return True
+    if are_one_number(old.default, new.default):
+        return False
     # A name or `None` may stand for the very value that was written out before.
     return old.default != new.default and _is_literal(old.default) and _is_literal(new.default)
 

@@ -2,6 +2,7 @@
 
 from patchexplainer.model.context.edits.formats.texts import unquoted
 from patchexplainer.model.context.edits.formats.tree import Entry
+from patchexplainer.model.context.edits.literals import are_one_number, are_one_truth
 
 _RELEASE_KEYS = tuple(
     "version versions tag digest sha sha256 checksum image repository registry".split()
@@ -17,6 +18,8 @@ def changes_default(name: str, old: Entry | None, new: Entry | None) -> bool:
         return False
     before, after = unquoted(old.value), unquoted(new.value)
     if before.lower() == after.lower() or before in _NOTHING:
+        return False
+    if are_one_truth(before, after) or are_one_number(before, after):
         return False
     is_computed = "{{" in before + after
     return not is_computed and not (_has_release(before) and _has_release(after))

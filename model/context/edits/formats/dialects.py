@@ -114,6 +114,10 @@ class Workflow(_Steps):
         edit, entry = super().refined(edit, difference), difference.entry
         if edit.kind == "setting" and difference.parents[-1].key == "env":
             return replace(edit, name=entry.key, what="environment variable")
+        if (edit.kind, edit.action, edit.what) == ("definition", "added", "step"):
+            command = entry.text("run").strip()
+            is_news = "\n" not in command and command != edit.name
+            return replace(edit, new=short(command) if is_news else "")
         if not (edit.public and self.is_shipped):
             return edit
         if edit.kind == "definition":

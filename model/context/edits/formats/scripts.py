@@ -5,12 +5,12 @@ from dataclasses import replace
 
 from patchexplainer.model.context.edits.formats.keyed import Dialect, Thing, Trail
 from patchexplainer.model.context.edits.formats.passages import is_passage, statement
-from patchexplainer.model.context.edits.formats.texts import Text
+from patchexplainer.model.context.edits.formats.texts import Text, short
 from patchexplainer.model.context.edits.formats.tree import Difference, Entry, Guard, branch, leaf
 from patchexplainer.model.records import Edit
 
 _DEFINITIONS = ("function", "macro", "target", "stage", "CMake option")
-_EXITS = {"exit": "stops", "return": "returns", "continue": "skips", "break": "stops"}
+_EXITS = {"exit": "exits", "return": "returns", "continue": "skips", "break": "stops"}
 
 
 class Script(Dialect):
@@ -30,7 +30,7 @@ class Script(Dialect):
     def refined(self, edit: Edit, difference: Difference) -> Edit:
         entry = difference.entry
         if edit.kind == "definition":
-            return edit
+            return _with_its_command(edit, entry) if entry.noun == "target" else edit
         if entry.noun == "command":
             if is_passage(difference):  # some of its lines
                 return replace(edit, name="")
@@ -47,6 +47,13 @@ class Script(Dialect):
             return edit
         is_value = entry.noun == "variable" and edit.action != "renamed"
         return replace(edit, kind="value" if is_value else "setting", what=entry.noun)
+
+
+def _with_its_command(edit: Edit, target: Entry) -> Edit:
+    """A new target with a recipe of one line is told by that line."""
+    recipe = [each for each in target.children if each.noun == "command"]
+    is_plain = edit.action == "added" and len(recipe) == 1 and not recipe[0].guards
+    return replace(edit, new=short(recipe[0].value.lstrip("@"))) if is_plain else edit
 
 
 def named(

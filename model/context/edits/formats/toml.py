@@ -30,6 +30,12 @@ class _Toml(Dialect):
             label = difference.entry.label
             forms = label * bool(difference.old), label * bool(difference.new)
             return replace(edit, kind="entry", what="", old=forms[0], new=forms[1])
+        is_feature = edit.kind == "setting" and difference.parents[-1].key == "features"
+        if is_feature and self.file.path.endswith("Cargo.toml") and edit.action != "changed":
+            # By convention a feature that starts with `_` is for the crate's own use.
+            key = (difference.old or difference.entry).key
+            is_gone = edit.action != "added" and key != "default" and not key.startswith("_")
+            return replace(edit, breaking=self.is_shipped and is_gone)
         return edit
 
 

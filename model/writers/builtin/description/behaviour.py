@@ -6,7 +6,6 @@ from typing import NamedTuple
 from patchexplainer.model.records import Edit, EditKind
 from patchexplainer.model.text.safe import code
 from patchexplainer.model.writers.builtin.description.phrases import (
-    JOINTS,
     VERBS,
     at,
     change,
@@ -14,6 +13,7 @@ from patchexplainer.model.writers.builtin.description.phrases import (
     when,
 )
 from patchexplainer.model.writers.builtin.description.points import Point
+from patchexplainer.model.writers.grammar import JOINTS
 
 # What a guard does: with and without something to quote.
 _OUTCOMES = {
@@ -21,6 +21,7 @@ _OUTCOMES = {
     "raises": ("raises {}", "raises an error"),
     "skips": ("skips the item", "skips the item"),
     "stops": ("leaves the loop", "leaves the loop"),
+    "exits": ("exits with {}", "exits"),
     "calls": ("calls {}", ""),
     "sets": ("sets {}", ""),
 }
@@ -36,6 +37,7 @@ class Does(NamedTuple):
 
     adverb: str
     text: str
+    verb: str = ""  # comes before `text`, and is said once for neighbours: "calls `f` and `g`"
 
 
 def _guard(point: Point) -> Does | str:
@@ -72,7 +74,7 @@ def _call(point: Point) -> Does | str:
     if edit.action == "changed":
         return _exchange(edit, "uses")
     called = code(call if is_shown(call) else edit.name)
-    return _starts_or_stops(edit, f"calls {called}{when(edit)}")
+    return _deed(edit, "calls", called)
 
 
 def _argument(point: Point) -> Does | str:
@@ -90,13 +92,20 @@ def _value(point: Point) -> Does | str:
     if edit.action == "changed":
         return f"{change(code(edit.name), edit)}{at(point)}"
     target = f" to {code(value)}" if is_shown(value) else ""
-    return _starts_or_stops(edit, f"sets {code(edit.name)}{target}{when(edit)}")
+    return _deed(edit, "sets", f"{code(edit.name)}{target}")
 
 
 def _exchange(edit: Edit, verb: str, rest: str = "") -> Does | str:
     if not (is_shown(edit.old) and is_shown(edit.new)):
         return ""
     return Does("now", f"{verb} {code(edit.new)}{rest} instead of {code(edit.old)}")
+
+
+def _deed(edit: Edit, verb: str, thing: str) -> Does:
+    """One with a condition keeps its verb, or the condition would seem to hold for the others."""
+    if edit.condition:
+        return _starts_or_stops(edit, f"{verb} {thing}{when(edit)}")
+    return _starts_or_stops(edit, thing)._replace(verb=verb)
 
 
 def _starts_or_stops(edit: Edit, text: str) -> Does:

@@ -11,6 +11,7 @@ from patchexplainer.model.text.body import without_ours
 from patchexplainer.model.text.sentences import gives_reason, repeats
 from patchexplainer.model.writers.breaking import breaking_notes
 from patchexplainer.model.writers.builtin.description.opening import Opening, write_opening
+from patchexplainer.model.writers.builtin.description.phrases import path, series
 from patchexplainer.model.writers.builtin.description.points import Point
 from patchexplainer.model.writers.builtin.description.selection import Selection, select
 from patchexplainer.model.writers.builtin.description.wording import tell
@@ -29,11 +30,13 @@ def describe(context: Context, title: str) -> Description:
     opening, selection = write_opening(context), select(context)
     notes = breaking_notes(context)
     told = _paragraphs(opening, selection, title)
-    warning = _warning(selection.breaking) if told or selection.is_whole else ""
+    warning = _warning(selection.breaking)
+    caveat = _caveat(selection) if warning and not (told or selection.is_whole) else ""
     written = written_words(without_ours(context.words.body), context.template)
     has_reason = opening.body or opening.issue or gives_reason(" ".join([written, *told]))
+    closing = closing_paragraph(context)
     return Description(
-        text="\n\n".join(filter(None, [*notes, warning, *told, closing_paragraph(context)])),
+        text="\n\n".join(filter(None, [*notes, warning, caveat, *told, closing])),
         improves=not says_something(written, context.words.title or title),
         lacks_reason=not has_reason,
         based_on=opening.sources if told else ("commit messages",) * bool(notes),
@@ -76,8 +79,17 @@ def _set_out(items: Sequence[str]) -> str:
     return "\n".join(f"- {each}" for each in items)
 
 
+def _caveat(selection: Selection) -> str:
+    """A break is told even where the change cannot be, but must not pass for all of it."""
+    if not selection.rest:
+        return ""
+    return f"The rest of the change, in {series(map(path, selection.rest), 3)}, is not described."
+
+
 def _warning(points: Sequence[Point]) -> str:
     sentences = tell(points[:_MOST_BREAKING])
+    if len(points) > _MOST_BREAKING:
+        sentences.append("There are further breaking changes.")
     if len(sentences) > 1:
         return "**Breaking:**\n\n" + "\n".join(f"- {each}" for each in sentences)
     return "".join(f"**Breaking:** {each}" for each in sentences)

@@ -9,9 +9,9 @@ from patchexplainer.model.text.safe import code, prose
 from patchexplainer.model.text.sentences import gives_reason, news
 from patchexplainer.model.text.verbs import infinitive, predicate
 from patchexplainer.model.writers.builtin.description.points import Point
+from patchexplainer.model.writers.grammar import plural
 
 VERBS = {"added": "Adds", "removed": "Removes"}
-JOINTS = {"added": "to", "removed": "from"}
 _NAMED_KINDS = ("file", "definition", "setting", "schema", "section")
 _MOST_LISTED = 5
 _LONGEST_PATH = 50
@@ -31,13 +31,7 @@ def named(noun: str, items: Iterable[str]) -> str:
     distinct = list(dict.fromkeys(items))
     if not noun:
         return series(distinct)
-    return f"the {noun if len(distinct) == 1 else _plural(noun)} {series(distinct)}"
-
-
-def _plural(noun: str) -> str:
-    if noun.endswith("y") and noun[-2] not in "aeo":
-        return noun[:-1] + "ies"
-    return noun + ("es" if noun.endswith(("s", "x", "ch")) else "s")
+    return f"the {noun if len(distinct) == 1 else plural(noun)} {series(distinct)}"
 
 
 def path(whole: str) -> str:
@@ -106,7 +100,8 @@ def explanation(point: Point) -> str:
     opened = note[0].upper() + note[1:]
     if told := predicate(opened):
         return f", which {prose(told)}"
-    if told := infinitive(opened):
+    # A section's first sentence instructs its reader. It is not the purpose of adding it.
+    if edit.kind != "section" and (told := infinitive(opened)):
         return f", {prose(told)}"
     describes = is_named and edit.action == "added"
     return f": {prose(note)}" if ": " not in note and (describes or gives_reason(note)) else ""

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from patchexplainer.model.context.edits.companions import without_companions
 from patchexplainer.model.context.edits.weighing import role_of
 from patchexplainer.model.records import Context, Edit
 from patchexplainer.model.writers.builtin.description.points import Point, gather
@@ -19,7 +20,7 @@ _MOST_STEPS = 3
 _LEAST_AGAINST_FIRST = 0.15  # a point with less of the first one's weight is a detail
 _VAGUE_WORTH = 0.4
 _STEPS = ("guard", "condition", "call", "argument", "value", "statement")
-_EXITS = ("returns", "raises", "skips")
+_EXITS = ("returns", "raises", "skips", "exits")
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +33,7 @@ class Selection:
     weight: float = 0.0
     lines: float = 0.0
     has_main: bool = False
+    rest: tuple[str, ...] = ()  # the files of the edits that break nothing, the most changed first
 
     @property
     def is_whole(self) -> bool:
@@ -68,13 +70,21 @@ def select(context: Context) -> Selection:
             sum(p.size for p in every),
         ),
         has_main=every[0] in (*breaking, *points),
+        rest=_files([edit for edit in edits if not edit.breaking]),
     )
+
+
+def _files(edits: Sequence[Edit]) -> tuple[str, ...]:
+    sizes = Counter[str]()
+    for edit in edits:
+        sizes[edit.path] += edit.size
+    return tuple(path for path, _ in sizes.most_common())
 
 
 def _telling(context: Context) -> list[Edit]:
     """Without what only goes with the change: its imports, comments, tests and documents."""
     files = {file.path: file for file in context.files}
-    edits = [edit for edit in context.edits if edit.kind != "upkeep"]
+    edits = [edit for edit in without_companions(context.edits) if edit.kind != "upkeep"]
     if any(fact.kind == "whitespace_only" for fact in context.facts):
         return [
             replace(edit, kind="upkeep", action="changed", what="layout") for edit in context.edits

@@ -6,7 +6,6 @@ from posixpath import basename, dirname
 from patchexplainer.model.records import Edit, EditKind
 from patchexplainer.model.text.safe import code
 from patchexplainer.model.writers.builtin.description.phrases import (
-    JOINTS,
     VERBS,
     at,
     change,
@@ -20,6 +19,7 @@ from patchexplainer.model.writers.builtin.description.phrases import (
     when,
 )
 from patchexplainer.model.writers.builtin.description.points import Point
+from patchexplainer.model.writers.grammar import JOINTS
 
 _UPKEEP = {
     "layout": "Changes only the formatting of {}",
@@ -27,6 +27,7 @@ _UPKEEP = {
     "order": "Changes only the order of lines in {}",
 }
 _LONGEST_LISTED_VALUE = 50
+_RUN = ("step", "target")  # their value is a command
 
 
 def _file(point: Point) -> str:
@@ -59,14 +60,27 @@ def _named_thing(point: Point) -> str:
     if edit.action == "changed" and edit.name == "default" and edit.owner:
         return change(f"the default of {places(point)}", edit)
     if edit.action == "changed":
-        subject = code(edit.name) if edit.what == "setting" else things
-        return f"{change(subject, edit)}{at(point)}{when(edit)}"
-    listed = named(edit.what, map(_with_value, point.edits))
-    return f"{VERBS[edit.action]} {listed}{at(point, JOINTS[edit.action])}{when(edit)}"
+        subject = {"setting": code(edit.name), "base image": "the base image"}.get(edit.what)
+        return f"{change(subject or things, edit)}{at(point)}{when(edit)}"
+    return _comes_or_goes(point)
+
+
+def _comes_or_goes(point: Point) -> str:
+    edit = point.first
+    is_demand = edit.action == "added" and edit.breaking and edit.kind != "setting"
+    listed = named("required " * is_demand + edit.what, map(_with_value, point.edits))
+    # A migration drops a table from the database, not from its own file.
+    is_migration = edit.kind == "schema" and not edit.owner and edit.path.endswith(".sql")
+    where = at(point, "in" if is_migration else JOINTS[edit.action])
+    is_run = edit.what in _RUN and len(point.edits) == 1 and is_shown(edit.new)
+    runs = f", running {code(edit.new)}" * is_run
+    return f"{VERBS[edit.action]} {listed}{where}{runs}{when(edit)}"
 
 
 def _with_value(edit: Edit) -> str:
-    if edit.action != "added" or not is_shown(edit.new) or len(edit.new) > _LONGEST_LISTED_VALUE:
+    is_plain = is_shown(edit.new) and len(edit.new) <= _LONGEST_LISTED_VALUE
+    # In `{{ toYaml . }}`, nobody sees what the dot stands for.
+    if edit.action != "added" or not is_plain or edit.what in _RUN or "." in edit.new.split():
         return code(edit.name)
     return code(f"{edit.name}{' =' if edit.kind == 'definition' else ':'} {edit.new}")
 
@@ -96,6 +110,9 @@ def _entry(point: Point) -> str:
     edit, values = point.first, [each.new or each.old for each in point.edits]
     if not all(map(is_shown, values)) or (edit.action == "changed" and not is_shown(edit.old)):
         return ""
+    if edit.breaking and edit.action == "added" and edit.name == "required":
+        names = (code(value.strip("\"'")) for value in values)
+        return f"Makes {named('property', names)} required{at(point)}"
     joint, lists = JOINTS.get(edit.action, "in"), [code(e.name) for e in point.edits if e.name]
     where = f" {joint} {series(lists, 3)}{at(point)}" if lists else at(point, joint)
     if edit.action == "changed":

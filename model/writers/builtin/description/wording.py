@@ -57,14 +57,22 @@ def _behaviour(first: Point, points: Iterable[Point]) -> str:
     by_adverb = defaultdict(list)
     for words in map(_words, points):
         if isinstance(words, Does):
-            by_adverb[words.adverb].append(words.text)
-    does = ", and ".join(
-        f"{adverb} {series(texts, joint='and' if adverb == 'now' else 'or')}"
-        for adverb, texts in by_adverb.items()
-    )
+            by_adverb[words.adverb].append(words)
+    does = ", and ".join(f"{adverb} {_deeds(deeds)}" for adverb, deeds in by_adverb.items())
     if len(first.places) > 1:
         return f"The code {'there' if first.follows else f'in {places(first)}'} {does}"
     return f"{'It' if first.follows else places(first)} {does}"
+
+
+def _deeds(deeds: Sequence[Does]) -> str:
+    joint = "and" if deeds[0].adverb == "now" else "or"
+    by_verb = defaultdict(list)
+    for deed in deeds:
+        by_verb[deed.verb].append(deed.text)
+    clauses = []
+    for verb, texts in by_verb.items():
+        clauses += [f"{verb} {series(texts, joint=joint)}"] if verb else texts
+    return series(clauses, joint=joint)
 
 
 def _words(point: Point) -> Does | str:

@@ -22,7 +22,7 @@ def test_shell_functions_variables_commands_and_guards():
     )
     assert found == [
         edit("setting", "changed", "MODE", "environment variable", old="slow", new="fast"),
-        edit("guard", "added", "", "stops", owner="build", new="2", condition='[ -z "$1" ]'),
+        edit("guard", "added", "", "exits", owner="build", new="2", condition='[ -z "$1" ]'),
         edit(
             "statement", "changed", "", "command", owner="build", old="make all", new="make -j4 all"
         ),
@@ -94,7 +94,7 @@ def test_make_targets_and_variables():
     assert found == [
         edit("value", "changed", "JOBS", "variable", old="2", new="4"),
         edit("statement", "changed", "", "command", owner="test", old="pytest", new="pytest -q"),
-        edit("definition", "added", "lint", "target", note="Check the style"),
+        edit("definition", "added", "lint", "target", new="ruff check", note="Check the style"),
     ]
 
 

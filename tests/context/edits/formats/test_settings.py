@@ -202,7 +202,15 @@ def test_a_workflow_has_jobs_steps_conditions_and_commands():
     assert found == [
         edit("guard", "added", "", "runs", owner="test", condition="github.actor != 'bot'"),
         edit("statement", "added", "", "command", owner="Check", new="make types"),
-        edit("definition", "added", "Report", "step", owner="test", condition="failure()"),
+        edit(
+            "definition",
+            "added",
+            "Report",
+            "step",
+            owner="test",
+            new="cat log",
+            condition="failure()",
+        ),
         edit("definition", "added", "docs", "job"),
     ]
 
