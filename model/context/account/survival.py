@@ -53,14 +53,14 @@ def traced(words: Words, files: Sequence[FileChange]) -> tuple[Commit, ...]:
     )
 
 
-def names_told(words: Words) -> set[str]:
+def _names_told(words: Words) -> set[str]:
     messages = (f"{commit.subject}\n{commit.body}" for commit in words.commits)
     return set(NAME.findall("\n".join((words.title, words.body, *messages))))
 
 
 def _undone(words: Words) -> Iterator[tuple[str, ...]]:
     """For each commit, the names that it brings back to as many uses as the base has."""
-    told, gained = names_told(words), Counter[str]()
+    told, gained = _names_told(words), Counter[str]()
     for commit in words.commits:
         own = Counter[str]()
         for line in (line for file in commit.files for line in file.lines):

@@ -5,7 +5,6 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
-from patchexplainer.model.context.account.survival import names_told
 from patchexplainer.model.context.secrets import redact
 from patchexplainer.model.context.secrets.assignments import Syntax
 from patchexplainer.model.context.secrets.looks import REDACTED, REDACTED_NEW
@@ -104,10 +103,10 @@ def clean_words(words: Words, clean: Callable[[str], str]) -> Words:
         words.issue, title=clean(words.issue.title), body=clean(words.issue.body)
     )
     title, body, branch = clean(words.title), clean(words.body), clean(words.branch)
-    cleaned = Words(commits, title, body, branch, issue, clean(words.head), clean(words.base))
-    told = names_told(cleaned) if any(commit.undoes for commit in commits) else set()
+    # A name that redaction took from the messages may be the secret itself.
+    told = "\n".join([title, body, *(f"{commit.subject}\n{commit.body}" for commit in commits)])
     commits = tuple(replace(c, undoes=tuple(n for n in c.undoes if n in told)) for c in commits)
-    return replace(cleaned, commits=commits)
+    return Words(commits, title, body, branch, issue, clean(words.head), clean(words.base))
 
 
 def _clean_commit(commit: Commit, clean: Callable[[str], str]) -> Commit:
