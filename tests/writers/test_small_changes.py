@@ -151,3 +151,18 @@ def test_side_and_tentative_subjects_in_other_languages_are_not_the_title(subjec
     assert (
         suggested(changed("limits.py", "WAIT = 1\n", "WAIT = 2\n"), subjects=subjects)[0] == title
     )
+
+
+def test_a_title_does_not_name_two_of_many_things():
+    functions = "".join(f"def {name}():\n    pass\n" for name in ("get", "put", "pop", "peek"))
+    assert suggested(changed("store.py", "", functions))[0] == "Update store.py"
+
+
+def test_a_label_keeps_its_domain_and_a_note_loses_its_key():
+    form = "metadata:\n  annotations:\n    a: b\n{}"
+    added = "    helm.sh/resource-policy: {{ include 'policy' . }}\n"
+    title, _ = suggested(changed("templates/crd.yaml", form.format(""), form.format(added)))
+    assert "helm.sh/resource-policy" in title
+    after = "a: 1\n# keep -- Whether definitions outlive the release\nkeep: false\n"
+    _, text = suggested(changed("values.yaml", "a: 1\n", after))
+    assert text.endswith("`values.yaml`: Whether definitions outlive the release.")

@@ -38,16 +38,12 @@ def _is_plain(text: str) -> bool:
 
 
 def listings(names: Iterable[str]) -> Iterator[str]:
-    """Ways to list the names, the fullest first."""
+    """All the names, or nothing where they are many: a few of them would misstate the change."""
     quoted = [code(name) for name in dict.fromkeys(names) if name]
     if len(quoted) == 1:
         yield quoted[0]
     elif 1 < len(quoted) <= _MOST_LISTED:
         yield f"{', '.join(quoted[:-1])} and {quoted[-1]}"
-    if len(quoted) > 2:
-        yield f"{quoted[0]}, {quoted[1]} and other"
-    if len(quoted) > 1:
-        yield f"{quoted[0]} and other"
 
 
 def with_noun(names: Sequence[str], noun: str) -> Iterator[str]:
@@ -68,6 +64,12 @@ def short_key(path: str) -> str:
     while len(keys) > 2 and len(".".join(keys)) > _LONGEST_KEY:
         del keys[0]
     return ".".join(keys)
+
+
+def last_key(path: str) -> str:
+    """The last key of a path. A label such as `helm.sh/hook` keeps the end of its domain."""
+    keys = path.split(".")
+    return ".".join(keys[-2:] if "/" in keys[-1] else keys[-1:])
 
 
 def file_name(path: str) -> str:

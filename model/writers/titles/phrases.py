@@ -20,6 +20,7 @@ from patchexplainer.model.writers.titles.naming import (
     file_name,
     files,
     is_quotable,
+    last_key,
     listings,
     noun_of,
     owners,
@@ -175,7 +176,7 @@ def _entry(edits: Edits) -> Iterator[str]:
     if not first.what and 0 < len(set(entries)) <= 2:
         things[:0] = list(listings(entries))[:1]
     for each in things:
-        for name in filter(None, (short_key(first.name), first.name.rpartition(".")[2])):
+        for name in filter(None, (short_key(first.name), last_key(first.name))):
             yield f"{verb} {each} {joint} {code(name)}"
         yield f"{verb} {each}"
 

@@ -13,6 +13,7 @@ from patchexplainer.model.writers.titles.naming import (
     files,
     is_quotable,
     is_version,
+    last_key,
     noun_of,
     places,
     short_key,
@@ -34,7 +35,7 @@ def setting(edits: Edits) -> Iterator[str]:
         return
     verb, noun = VERBS[first.action], noun_of(first)
     paths = [edit.name.split(".") for edit in edits]
-    leaves = [path[-1] for path in paths]
+    leaves = [last_key(edit.name) for edit in edits]
     shared = ".".join(posixpath.commonprefix(paths))
     if len(set(leaves)) > 2 and shared:
         yield f"{verb} {code(short_key(shared))} {plural(noun)}"
@@ -61,7 +62,7 @@ def changed_value(edits: Edits) -> Iterator[str]:
     if len({edit.new for edit in edits}) > 2 and all(_is_release(edit.new) for edit in edits):
         yield f"Update versions in {files(edit.path for edit in edits)}"
     had_one_value = first.old and all(edit.old == first.old for edit in alike)
-    names = [short_key(first.name), first.name.rpartition(".")[2]]
+    names = [short_key(first.name), last_key(first.name)]
     if len({short_key(edit.name) for edit in alike}) > 1 and all(
         edit.name.endswith(names[1]) for edit in alike
     ):

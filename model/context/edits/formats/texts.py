@@ -65,7 +65,8 @@ class Text:
             return ""  # it was written for what stood there before
         said: list[str] = []
         for line in lines:
-            line = line.removeprefix("-- ").strip()
+            key, marker, rest = line.partition("-- ")  # also as `# the.key -- Text`
+            line = (rest if marker and len(key.split()) <= 1 else line).strip()
             if not _is_prose(line) or (said and line[0].isupper() and len(said[-1]) < 70):
                 break
             said.append(line)
