@@ -36,7 +36,7 @@ _MOST_PLACES = 3
 # The markup that a description's writers put around inert text.
 _LAYOUT = re.compile(
     r"#{1,6} |<details><summary>[\w '/-]+</summary>$|</details>$"
-    r"|(?:(?:  )?- )?(?:\*\*[\w '/-]+:\*\* )?"
+    r"|(?:(?:  )?- )?(?:\*\*[\w '/-]+:\*\*(?: |$))?"
 )
 _PERSON = re.compile(r"(?<!\w)@(?=[A-Za-z0-9-]++(?!/))")
 

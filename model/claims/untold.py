@@ -75,7 +75,7 @@ def _subject(edit: Edit) -> set[str]:
 
 def _finding(edit: Edit) -> Finding:
     told = _told(edit)
-    reason = f"The change {told}, which can break its users, and the text does not say so."
+    reason = f"The diff {told}, which can break its users, and the text does not say so."
     correction = f"**Breaking:** {told[0].upper()}{told[1:]}."
     return Finding("untold", "", reason, UNTOLD_BREAK, correction, lines=lines_of(edit))
 
@@ -85,7 +85,7 @@ def _told(edit: Edit) -> str:
     if edit.kind == "parameter":
         name = f"the parameter {name}{of}" if edit.name else code(edit.owner)
     else:
-        name += of
+        name = f"the {edit.what} {name}{of}" if edit.what else name + of
     if edit.action == "renamed":
         return f"renames {code(edit.old)}{of} to {code(edit.name)}"
     if (

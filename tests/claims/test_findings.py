@@ -250,10 +250,14 @@ def test_a_context_without_edits_is_still_checked():
 def test_a_break_that_the_text_does_not_mention(body):
     context = change(REMOVES_EVICT, title="Tidy up", body=body)
     reason = (
-        "The change removes `evict_expired`, which can break its users, and the text does not"
+        "The diff removes the function `evict_expired`, which can break its users,"
+        " and the text does not"
         " say so."
     )
-    fix, lines = "**Breaking:** Removes `evict_expired`.", (Lines("store/cache.py", 6, 7, True),)
+    fix, lines = (
+        "**Breaking:** Removes the function `evict_expired`.",
+        (Lines("store/cache.py", 6, 7, True),),
+    )
     assert find(context) == [Finding("untold", "", reason, "untold-break", fix, lines=lines)]
 
 
@@ -272,7 +276,7 @@ def test_a_new_name_does_not_mention_an_old_one_that_is_like_it():
     )
     files = {"net/all.py": ("X = 1\n" + before, "X = 1\n"), "net/retry.py": (None, after)}
     (found,) = find(change(files, title="Add `retry_fetch`"))
-    assert found.correction == "**Breaking:** Removes `fetch_all`."
+    assert found.correction == "**Breaking:** Removes the function `fetch_all`."
     assert find(change(files, title="Replace bulk loading with `retry_fetch`")) == []
 
 
@@ -293,7 +297,9 @@ def test_a_value_may_belong_to_any_key_that_the_sentence_fits():
 def test_a_changed_default_is_mentioned_by_its_name():
     files = {"chart/values.yaml": ("replicaCount: 1\n", "replicaCount: 3\n")}
     (found,) = find(change(files, title="Tidy up"))
-    assert found.correction == "**Breaking:** Changes `replicaCount` from `1` to `3`."
+    assert (
+        found.correction == "**Breaking:** Changes the Helm value `replicaCount` from `1` to `3`."
+    )
     assert find(change(files, title="Raise the replica count")) == []
     assert find(change(files, title="Run three pods by default")) == []
 

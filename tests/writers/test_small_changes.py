@@ -166,3 +166,13 @@ def test_a_label_keeps_its_domain_and_a_note_loses_its_key():
     after = "a: 1\n# keep -- Whether definitions outlive the release\nkeep: false\n"
     _, text = suggested(changed("values.yaml", "a: 1\n", after))
     assert text.endswith("`values.yaml`: Whether definitions outlive the release.")
+
+
+def test_a_lost_parameter_breaks_others_unless_its_callers_change_with_it():
+    form = "def fetch(url{}):\n    pass\n\ndef fetch_all(url):\n    fetch(url{})\n"
+    after = form.format("", "")
+    untouched = changed("client.py", form.format(", verify=True", ""), after)
+    assert suggested(untouched)[1] == "**Breaking:** Removes the parameter `verify` from `fetch`."
+    updated = changed("client.py", form.format(", verify=True", ", False"), after)
+    text = suggested(updated)[1]
+    assert "Removes the parameter `verify`" in text and "Breaking" not in text

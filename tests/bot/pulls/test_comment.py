@@ -63,3 +63,8 @@ def test_the_comment_fits_githubs_limit(piece):
 def test_a_note_is_one_visible_line():
     text, html, markup = rendered(render_note("Unknown key\n# titel"))
     assert (text, html, markup) == ("Unknown key # titel", [MARKER], set())
+
+
+@pytest.mark.parametrize("text", ["**Breaking:** Drops `a`.", "**Breaking:**\n\n- Drops `a`."])
+def test_a_bold_lead_stays_bold(text):
+    assert "\n> **Breaking:**" in render(suggestion(text=text), title=False, description=True)

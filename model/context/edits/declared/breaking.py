@@ -49,10 +49,11 @@ class Callers:
         # Nobody announces the end of a name that only they use.
         if is_surely_offered(definition) or is_deprecated(definition):
             return True
-        # A name that the project itself uses may be public for that use alone.
+        # A name whose callers change with it may be public for their use alone.
         used = definition.parent if definition.constructs and definition.parent else definition
         rows = _mentions(definition.version)[used.name]
-        is_used_here = any(row not in used.rows for row in rows)
+        changed = set(definition.version.changed)
+        is_used_here = any(row in changed and row not in used.rows for row in rows)
         return not is_used_here and self._users[used.name] <= {self._sources[path].path}
 
     def lose(self, definition: Definition) -> bool:
