@@ -2,7 +2,7 @@
 
 import json
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -22,6 +22,12 @@ class Ranker:
     def chance(self, features: Features) -> float:
         score = sum(self.weights.get(name, 0) * value for name, value in features.items())
         return (1 + math.tanh((self.intercept + score) / 2)) / 2
+
+
+def mean(values: Iterable[float]) -> float:
+    """For a feature, so 0 where there are none. Of flags, it is the share that is set."""
+    found = list(values)
+    return sum(found) / len(found) if found else 0.0
 
 
 @cache

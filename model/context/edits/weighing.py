@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from posixpath import basename, splitext
 
-from patchexplainer.model.context.ranker import Features, shipped
+from patchexplainer.model.context.account.final_diff import marked_lines
+from patchexplainer.model.context.ranker import Features, mean, shipped
 from patchexplainer.model.records import Context, Edit, FileContext, Role
 from patchexplainer.model.text.words import stems
 
@@ -93,27 +94,21 @@ def _measures(edit: Edit, change: _Change) -> dict[str, float]:
         "edits of its kind": math.log(change.alike[edit.kind, edit.action]),
         f"share of {side} lines": edit.size / role_size,
         f"file's share of {side} lines": min(change.file_sizes[edit.path] / role_size, 1),
-        "words shared with other edits": _share(change.stem_counts[each] > 1 for each in own),
+        "words shared with other edits": mean(change.stem_counts[each] > 1 for each in own),
     }
     owner = set(stems(edit.owner.rpartition(".")[2]))
     for source, said in change.mentions.items():
         if said and source != role:
             measures[f"has {source}"] = 1.0
-            measures[f"named in {source}"] = _share(each in said for each in own)
+            measures[f"named in {source}"] = mean(each in said for each in own)
             measures[f"words in {source}"] = math.log1p(len(own & said))
-            measures[f"owner named in {source}"] = _share(each in said for each in owner)
+            measures[f"owner named in {source}"] = mean(each in said for each in owner)
     return measures
 
 
 def _added(files: Iterable[FileContext], role: str) -> Iterator[str]:
-    hunks = (hunk for file in files if file.role == role for hunk in file.hunks)
-    return (line[1:] for hunk in hunks for line in hunk.lines if line[:1] == "+")
+    return (line for file in files if file.role == role for line in marked_lines(file, "+"))
 
 
 def _stems(texts: Iterable[str]) -> set[str]:
     return set(stems("\n".join(texts)[:_LONGEST_TEXT]))
-
-
-def _share(flags: Iterable[bool]) -> float:
-    found = list(flags)
-    return sum(found) / len(found) if found else 0.0

@@ -4,14 +4,14 @@
 """
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
 
 from patchexplainer.model.backends.protocol import Candidate
 from patchexplainer.model.claims.evidence import Evidence
 from patchexplainer.model.context.account.title_parts import split_title
 from patchexplainer.model.context.edits.weighing import edit_stems
-from patchexplainer.model.context.ranker import Features, Ranker, shipped
+from patchexplainer.model.context.ranker import Features, Ranker, mean, shipped
 from patchexplainer.model.records import Edit, Role
 from patchexplainer.model.text import vocabulary
 from patchexplainer.model.text.words import stems
@@ -49,10 +49,10 @@ def draft_features(draft: Draft, candidates: Sequence[Candidate], evidence: Evid
     if draft.origin == "place":
         return {"place": 1.0}
     rivals = [set(stems(split_title(each.text)[1])) for each in candidates]
-    backing = [_share(word in rival for rival in rivals) for word in vocabulary.content(draft.text)]
+    backing = [mean(word in rival for rival in rivals) for word in vocabulary.content(draft.text)]
     edits = evidence.context.edits[:_WEIGHED_EDITS]
     shared = {
-        "agreed by the model": _share(backing),
+        "agreed by the model": mean(backing),
         "names the main edit": _main_edit_named(draft.text, edits),
         "size": min(math.log1p(sum(edit.size for edit in edits)) / 5, 1.2),
     }
@@ -78,7 +78,7 @@ def _of_a_written(draft: Draft, edits: Sequence[Edit], evidence: Evidence) -> di
     return {
         "written": 1.0,
         "confidence": math.exp(draft.confidence or 0),
-        "words that come or go": _share(evidence.gain(word) != 0 for word in about),
+        "words that come or go": mean(evidence.gain(word) != 0 for word in about),
         "words from different lines": min(apart, 4) / 4,
         "verb goes the edits' way": sign * growth,
         "opens with a verb": verb in vocabulary.VERBS,
@@ -105,9 +105,4 @@ def _main_edit_named(text: str, edits: Sequence[Edit]) -> float:
 
 def _is_grounded(text: str, evidence: Evidence) -> bool:
     """Whether the change or its author has at least two in three of a text's telling words."""
-    return _share(map(evidence.has_stem, vocabulary.content(text))) >= 2 / 3
-
-
-def _share(values: Iterable[float]) -> float:
-    found = list(values)
-    return sum(found) / len(found) if found else 0.0
+    return mean(map(evidence.has_stem, vocabulary.content(text))) >= 2 / 3
