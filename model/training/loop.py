@@ -9,12 +9,11 @@ from typing import Any
 import torch
 from accelerate.utils import reduce
 
-from patchexplainer.model.backends.lora import CLUSTER_ROWS
 from patchexplainer.model.errors import SettingsError
 from patchexplainer.model.training.batches import passes
 from patchexplainer.model.training.checkpoint import Checkpoint
 from patchexplainer.model.training.encoding import Encoded
-from patchexplainer.model.training.network import trainable
+from patchexplainer.model.training.network import CLUSTER_ROWS, trainable
 from patchexplainer.model.training.objectives import Objectives
 from patchexplainer.model.training.recipe import Recipe
 from patchexplainer.model.training.schedule import Progress

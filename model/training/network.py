@@ -15,9 +15,10 @@ from transformers.utils import logging
 
 from patchexplainer.model.backends.adapter_files import CONFIG, TOKENS, WEIGHTS, read_json
 from patchexplainer.model.backends.download import model_folder
-from patchexplainer.model.backends.lora import CLUSTER_ROWS
 from patchexplainer.model.errors import ModelError
 from patchexplainer.model.training.recipe import Recipe
+
+CLUSTER_ROWS = "trainable_tokens_delta"  # in the name that peft gives them
 
 
 @dataclass(frozen=True, slots=True)

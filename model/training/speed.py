@@ -16,9 +16,9 @@ from torch.nn.functional import embedding, linear
 
 from patchexplainer.model.backends.allocator import keep_freed_memory
 from patchexplainer.model.backends.hardware import limit_kernel_caches
-from patchexplainer.model.backends.packing import pack, product
 from patchexplainer.model.training.attention import use_block_attention
 from patchexplainer.model.training.network import layers_of
+from patchexplainer.model.training.packing import pack, product
 
 
 def speed_up(network: Any, *, on_cpu: bool) -> None:
