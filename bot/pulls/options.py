@@ -100,6 +100,8 @@ class Options(_Section):
     title: bool = True
     description: bool = True
     drafts: bool = False
+    fill_empty_body: bool = False
+    labels: _AnyCase[Literal["off", "suggest", "apply"]] = "off"
     convention: _AnyCase[Annotated[str, AfterValidator(_convention)]] | None = None
     language: Annotated[str, Field(max_length=60), AfterValidator(one_line)] = ""
     instructions: str = Field(default="", max_length=4_000)

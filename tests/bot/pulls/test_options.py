@@ -64,6 +64,8 @@ def test_a_mistake_is_named(text, named):
             "convention: Conventional\ntitle: 'False'",
             {"convention": "conventional", "title": False},
         ),
+        ("labels: off\nfill-empty-body: yes", {"labels": "off", "fill_empty_body": True}),
+        ("labels: Apply", {"labels": "apply"}),
         ("when:\xa0asked", {"when": "asked"}),
         ("description: off\ndrafts: Yes", {"description": False, "drafts": True}),
     ],
