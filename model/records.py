@@ -367,3 +367,4 @@ class Suggestion:
     left_out: tuple[str, ...] = ()
     dropped: tuple[Dropped, ...] = ()
     chat_model: str = field(default="", compare=False)  # its name, if one was asked
+    title_by_chat: bool = field(default=False, compare=False)  # a trusted one wrote the title

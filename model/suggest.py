@@ -11,7 +11,13 @@ from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
-from patchexplainer.model.backends.chat import ChatError, ChatModel
+from patchexplainer.model.backends.chat import (
+    CapReachedError,
+    ChatError,
+    ChatModel,
+    Meter,
+    Unmetered,
+)
 from patchexplainer.model.backends.download import model_folder
 from patchexplainer.model.backends.load import is_chat_model
 from patchexplainer.model.backends.protocol import Backend
@@ -34,7 +40,8 @@ logger = logging.getLogger(__name__)
 class Suggester:
     """Holds the chosen model, loaded on first use. Any number of threads may call it at once."""
 
-    def __init__(self, choice: ModelChoice | None = None) -> None:
+    def __init__(self, choice: ModelChoice | None = None, meter: Meter | None = None) -> None:
+        self._meter = meter or Unmetered()
         self._choice = choice = choice or ModelChoice()
         # With an endpoint, `model` is the server's, and the local model is only the fallback.
         self._builtin = BuiltinWriter(None if choice.endpoint else choice.model, choice.adapter)
@@ -58,7 +65,7 @@ class Suggester:
             return None
         with self._loading:
             if not self._looked:
-                model = _chat_model(choice)
+                model = _chat_model(choice, self._meter)
                 self._chat = ChatWriter(model, choice) if model else None
                 self._looked = True
         return self._chat
@@ -78,7 +85,7 @@ class Suggester:
         except ChatError as error:
             if not self._choice.fallback:
                 raise
-            return self._fall_back(str(error), context, adapter, preferences)
+            return self._fall_back(error, context, adapter, preferences)
 
     def suggest_many(
         self,
@@ -111,9 +118,9 @@ class Suggester:
         return self._builtin.draft_many(contexts, adapter=adapter)
 
     def _fall_back(
-        self, failure: str, context: Context, adapter: Path | None, preferences: Preferences
+        self, cause: ChatError, context: Context, adapter: Path | None, preferences: Preferences
     ) -> Suggestion:
-        if failure != self._last_failure:
+        if (failure := str(cause)) != self._last_failure:
             self._last_failure = failure
             logger.warning("Using the built-in model, because %s.", failure)
         try:
@@ -124,20 +131,23 @@ class Suggester:
             raise OutageError(f"{failure}, and the built-in model failed too: {error}") from error
         # The server's own message is for the admin, and a review is public.
         chosen = "endpoint" if self._choice.endpoint else "model"
-        note = f"the built-in model, because the configured {chosen} did not answer"
+        why = f"the configured {chosen} did not answer"
+        note = (
+            f"the built-in model, because {failure if isinstance(cause, CapReachedError) else why}"
+        )
         return replace(made, based_on=(*made.based_on, note))
 
 
-def _chat_model(choice: ModelChoice) -> ChatModel | None:
+def _chat_model(choice: ModelChoice, meter: Meter) -> ChatModel | None:
     """The client and torch take long to import, so each waits until it is needed."""
     if choice.endpoint:
         from patchexplainer.model.backends.endpoint import Endpoint
 
-        return Endpoint(choice)
+        return Endpoint(choice, meter)
     if choice.model and is_chat_model(folder := model_folder(choice.model)):
         from patchexplainer.model.backends.local_chat import LocalChat
 
-        return LocalChat(choice.model, folder)
+        return LocalChat(choice.model, folder, meter)
     return None
 
 

@@ -14,7 +14,7 @@ from patchexplainer.model.errors import SettingsError
 @click.command("status")
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 def command(as_json: bool) -> None:
-    """Report the App's queue, latency, failures and kept suggestions."""
+    """Report the App's queue, failures, applied suggestions and tokens."""
     from patchexplainer.bot.store.database import Database, database_exists
     from patchexplainer.bot.store.statistics import report, report_lines
 

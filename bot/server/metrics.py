@@ -11,6 +11,7 @@ from prometheus_client.registry import Collector
 
 from patchexplainer.bot.store.database import Database
 from patchexplainer.bot.store.statistics import report
+from patchexplainer.bot.store.tokens import Tokens
 
 _GAUGES = {
     "workers": "Workers heard from in the last minute",
@@ -27,6 +28,12 @@ _GAUGES = {
     "merged_with_title_suggested": "Merged pull requests that were offered a title",
     "merged_under_our_title": "Merged pull requests whose title was ours",
 }
+_TOKEN_GAUGES = {
+    "today": "The chat model's tokens since 00:00 UTC",
+    "held": "Estimated prompt tokens of today's requests that have not ended",
+    "daily_cap": "The cap on a day's tokens; absent if there is none",
+    "cap_reached": "1 while the cap keeps the chat model from being asked",
+}
 
 
 class _Collector(Collector):
@@ -41,9 +48,29 @@ class _Collector(Collector):
             answers.add_metric([str(status)], count)
         yield answers
         figures = report(self._database)
-        for name, meaning in _GAUGES.items():
-            if (value := getattr(figures, name)) is not None:
-                yield GaugeMetricFamily(f"patchexplainer_{name}", meaning, value)
+        yield from _gauges(figures, _GAUGES, "patchexplainer")
+        yield from _tokens(figures.tokens)
+
+
+def _tokens(tokens: Tokens) -> Iterator[Metric]:
+    spent = CounterMetricFamily(
+        "patchexplainer_tokens", "The chat model's tokens", labels=["purpose", "direction"]
+    )
+    estimated = CounterMetricFamily(
+        "patchexplainer_estimated_tokens", "Those that the server did not count", labels=["purpose"]
+    )
+    for purpose, usage in tokens.by_purpose.items():
+        spent.add_metric([purpose, "prompt"], usage.prompt)
+        spent.add_metric([purpose, "reply"], usage.reply)
+        estimated.add_metric([purpose], usage.estimated)
+    yield from (spent, estimated)
+    yield from _gauges(tokens, _TOKEN_GAUGES, "patchexplainer_tokens")
+
+
+def _gauges(figures: object, meanings: dict[str, str], prefix: str) -> Iterator[Metric]:
+    for name, meaning in meanings.items():
+        if (value := getattr(figures, name)) is not None:
+            yield GaugeMetricFamily(f"{prefix}_{name}", meaning, value)
 
 
 def metrics_application(database: Database, answers: Counter[int]) -> web.Application:

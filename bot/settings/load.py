@@ -52,6 +52,7 @@ class Settings(BaseSettings):
     endpoint_window: int | None = Field(default=None, ge=2_000)
     endpoint_timeout: float = Field(default=ENDPOINT_TIMEOUT, gt=0, le=1_200)
     writer: Writer = "auto"
+    daily_tokens: int | None = Field(default=None, ge=1, le=10**15)  # the App's chat model's
 
     app_id: str | None = None
     private_key: SecretStr | None = None  # PEM text or a path

@@ -1,7 +1,7 @@
 """The App's database: a SQLite file in the data folder, or PostgreSQL for several machines."""
 
 import fcntl
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -14,6 +14,8 @@ from patchexplainer.bot.store.migrations import MIGRATIONS
 from patchexplainer.model.errors import SettingsError
 
 _MIGRATION_LOCK = 0x7061746368
+
+Rows = Sequence[Mapping[str, Any]]
 
 
 class Database:
@@ -43,11 +45,18 @@ class Database:
         with self.engine.begin() as connection:
             return connection.execute(_statement(sql, values), values).rowcount
 
-    def change_durably(self, sql: str, rows: Sequence[dict[str, Any]], *, then: str = "") -> None:
-        """Wait for the disk. Other changes are only redone if a power cut loses them."""
-        with self._durable.begin() as connection:
-            for statement in filter(None, (sql, then)):
-                connection.execute(sa.text(statement), rows)
+    def change_together(self, changes: Mapping[str, Rows], *, durably: bool) -> None:
+        """Run each statement for each of its rows.
+
+        `durably` waits for the disk. Other changes are only redone if a power cut loses them.
+        """
+        with (self._durable if durably else self.engine).begin() as connection:
+            for sql, rows in changes.items():
+                if rows:
+                    connection.execute(sa.text(sql), rows)
+
+    def change_durably(self, sql: str, rows: Rows, *, then: str = "") -> None:
+        self.change_together(dict.fromkeys(filter(None, (sql, then)), rows), durably=True)
 
     def close(self) -> None:
         self.engine.dispose()

@@ -39,4 +39,31 @@ MIGRATIONS: dict[int, tuple[str, ...]] = {
         "CREATE TABLE workers (id TEXT PRIMARY KEY, seen DOUBLE PRECISION NOT NULL)",
         "CREATE TABLE marks (name TEXT PRIMARY KEY, time DOUBLE PRECISION NOT NULL)",
     ),
+    2: (
+        """CREATE TABLE outcomes (
+            installation BIGINT NOT NULL,
+            repository BIGINT NOT NULL,
+            number BIGINT NOT NULL,
+            writer TEXT NOT NULL,
+            subject TEXT NOT NULL,
+            shown INTEGER NOT NULL,
+            taken INTEGER NOT NULL,
+            undone INTEGER NOT NULL,
+            PRIMARY KEY (installation, repository, number, writer, subject),
+            FOREIGN KEY (installation, repository, number) REFERENCES pulls ON DELETE CASCADE
+        )""",
+        """CREATE TABLE tokens (
+            purpose TEXT PRIMARY KEY,
+            prompt BIGINT NOT NULL,
+            reply BIGINT NOT NULL,
+            estimated BIGINT NOT NULL
+        )""",
+        """CREATE TABLE token_days (
+            day TEXT PRIMARY KEY,
+            spent BIGINT NOT NULL,
+            held BIGINT NOT NULL
+        )""",
+        "CREATE TABLE token_cap (tokens BIGINT)",
+        "INSERT INTO token_cap VALUES (NULL)",
+    ),
 }

@@ -6,6 +6,7 @@ from contextlib import closing
 from patchexplainer.bot.github.events import PullRef
 from patchexplainer.bot.settings.load import Settings
 from patchexplainer.bot.store.database import Database, database_exists
+from patchexplainer.bot.store.outcomes import outcome_rows
 from patchexplainer.bot.store.state import STATE, State
 
 TEXT_KEPT_SECONDS = 30 * 24 * 3600
@@ -20,6 +21,13 @@ ON CONFLICT (installation, repository, number) DO UPDATE SET
     state = excluded.state, status = excluded.status, offered = excluded.offered,
     title_offered = excluded.title_offered, applied = excluded.applied,
     our_title = excluded.our_title, updated = excluded.updated
+"""
+_SAVE_OUTCOME = """
+INSERT INTO outcomes (installation, repository, number, writer, subject, shown, taken, undone)
+SELECT installation, repository, number, :writer, :subject, :shown, :taken, :undone FROM pulls
+WHERE installation = :installation AND repository = :repository AND number = :number
+ON CONFLICT (installation, repository, number, writer, subject) DO UPDATE SET
+    shown = excluded.shown, taken = excluded.taken, undone = excluded.undone
 """
 
 
@@ -39,10 +47,9 @@ class Pulls:
 
     def save(self, installation: int, ref: PullRef, state: State) -> None:
         """Saves nothing for a removed installation, so that a late job leaves nothing behind."""
+        key = {"installation": installation, "repository": ref.repository, "number": ref.number}
         row = {
-            "installation": installation,
-            "repository": ref.repository,
-            "number": ref.number,
+            **key,
             "state": STATE.dump_json(state).decode(),
             "status": state.status,
             "offered": int(state.offered),
@@ -51,10 +58,11 @@ class Pulls:
             "our_title": state.our_title,
             "now": time.time(),
         }
-        if state.applying:  # the author's text, which is about to be replaced on GitHub
-            self._database.change_durably(_SAVE, [row])
-        else:
-            self._database.change(_SAVE, **row)
+        outcomes = [{**key, **each} for each in outcome_rows(state.outcomes)]
+        # While applying, it holds the author's text, which is about to be replaced on GitHub.
+        self._database.change_together(
+            {_SAVE: [row], _SAVE_OUTCOME: outcomes}, durably=bool(state.applying)
+        )
 
     def forget_repositories(self, installation: int, repositories: tuple[int, ...]) -> None:
         for repository in repositories:

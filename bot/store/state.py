@@ -1,10 +1,14 @@
 """What we remember about one pull request. It is stored as JSON, so a new field needs a default."""
 
 from dataclasses import dataclass, field
+from typing import Literal
 
 from pydantic import TypeAdapter
 
 from patchexplainer.model.records import Finding, Suggestion
+
+Writer = Literal["built-in", "chat"]
+Subject = Literal["title", "body", "fill", "finding"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,6 +30,7 @@ class Checked:
     is_ignored: bool = False  # the change is empty, or its paths are ignored
     left_out: tuple[str, ...] = ()
     by_model: tuple[Finding, ...] | None = None  # None: it is yet to be asked
+    is_audited: bool = False  # it was asked, and neither failed nor was held back by the cap
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,6 +65,18 @@ class Write:
 
 
 @dataclass(slots=True)
+class Outcome:
+    """What became of one writer's titles, descriptions, filled body or findings under one rule."""
+
+    writer: Writer
+    subject: Subject
+    rule: str = ""  # a finding's
+    kind: str = ""  # likewise
+    taken: bool = False  # applied, or put right
+    undone: bool = False
+
+
+@dataclass(slots=True)
 class State:
     off: bool = False
     asked: bool = False  # after one `/explain`, drafts and ignore rules no longer count
@@ -80,6 +97,7 @@ class State:
     checked: Checked | None = None
     concluded: str = ""  # a digest of the last check run that we wrote
     lacks_checks: bool = False  # the installation was not allowed to write it
+    outcomes: list[Outcome] = field(default_factory=list)
 
     @property
     def our_title(self) -> str | None:

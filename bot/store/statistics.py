@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from patchexplainer.bot.github.events import EVENT
 from patchexplainer.bot.store.database import Database
+from patchexplainer.bot.store.tokens import Tokens, read_tokens
 
 SILENT_SECONDS = 60
 LATENCY_SAMPLE = 1000
@@ -33,6 +34,7 @@ class Report:
     merged_with_title_suggested: int
     merged_under_our_title: int
     troubles: tuple[Trouble, ...]
+    tokens: Tokens
 
 
 def report(database: Database) -> Report:
@@ -68,6 +70,7 @@ def report(database: Database) -> Report:
         merged_with_title_suggested=merged,
         merged_under_our_title=kept,
         troubles=_troubles(database),
+        tokens=read_tokens(database),
     )
 
 
@@ -110,12 +113,32 @@ def report_lines(figures: Report) -> list[str]:
         ("Suggested", f"{_share(figures.suggested, figures.pulls)} pull requests"),
         ("Applied", f"{_share(figures.applied, figures.suggested)} suggestions"),
         ("Title kept", f"{kept} merged with a title suggested"),
+        *_token_rows(figures.tokens),
         *(
             ("Given up" if each.given_up else "Retrying", f"{each.pull}: {each.error}")
             for each in figures.troubles
         ),
     ]
     return [f"{name:<12} {text}" for name, text in rows]
+
+
+def _token_rows(tokens: Tokens) -> list[tuple[str, str]]:
+    cap = f"the cap is {tokens.daily_cap:,}" if tokens.daily_cap else "no cap"
+    held = f", and {tokens.held:,} held for unanswered requests" * bool(tokens.held)
+    lines = [f"{tokens.today:,} today (UTC){held}; {cap}"]
+    spent = {name: each.prompt + each.reply for name, each in tokens.by_purpose.items()}
+    if total := sum(spent.values()):
+        estimated = sum(each.estimated for each in tokens.by_purpose.values())
+        parts = ", ".join(
+            f"{count:,} on {name.replace('_', ' ')}s" for name, count in spent.items()
+        )
+        lines.append(f"{total:,} in all{f' ({estimated:,} estimated)' * bool(estimated)}: {parts}")
+    reached = ("Cap reached", "the built-in writer answers until 00:00 UTC, and audits are skipped")
+    return [*_headed("Tokens", lines), *[reached] * tokens.cap_reached]
+
+
+def _headed(name: str, lines: list[str]) -> list[tuple[str, str]]:
+    return [("" if number else name, line) for number, line in enumerate(lines)]
 
 
 def _share(part: int, whole: int) -> str:

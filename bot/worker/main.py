@@ -13,6 +13,7 @@ from patchexplainer.bot.settings.load import Settings
 from patchexplainer.bot.store.database import Database
 from patchexplainer.bot.store.inbox import Inbox
 from patchexplainer.bot.store.pulls import Pulls
+from patchexplainer.bot.store.tokens import announce_cap
 from patchexplainer.bot.worker.adapter_choice import check_operator_adapter
 from patchexplainer.bot.worker.handler import Handler
 from patchexplainer.bot.worker.membership import Evicted, Membership
@@ -31,6 +32,7 @@ async def work(settings: Settings) -> None:
     async with open_session() as session:
         app = App(settings, session)
         with closing(Database(settings)) as database:
+            announce_cap(database, settings.daily_tokens)
             await _Worker(settings, database, app).run(stop)
 
 
@@ -38,7 +40,7 @@ class _Worker:
     def __init__(self, settings: Settings, database: Database, app: App) -> None:
         self._settings, self._app = settings, app
         self._inbox, self._pulls = Inbox(database), Pulls(database)
-        self._model = ModelProcess(settings.choice)
+        self._model = ModelProcess(settings.choice, settings)
         self._membership = Membership(database, settings.home, settings.takeover_seconds)
         self._workers, self._job_done = 1, asyncio.Event()
         handler = Handler(settings, database, app, self._model, self._membership)

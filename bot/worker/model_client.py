@@ -12,6 +12,8 @@ from typing import Any
 from cachetools import LRUCache
 
 from patchexplainer.bot.logs import log, summarise
+from patchexplainer.bot.settings.load import Settings
+from patchexplainer.bot.worker.model_start import Start
 from patchexplainer.bot.worker.parser_pool import Parsers
 from patchexplainer.bot.worker.rpc import Crashed, RpcProcess, Stopped
 from patchexplainer.model.choice import ModelChoice
@@ -24,8 +26,10 @@ FROZEN_SECONDS = 60
 
 
 class ModelProcess:
-    def __init__(self, choice: ModelChoice) -> None:
+    def __init__(self, choice: ModelChoice, counting: Settings | None = None) -> None:
+        """`counting` names the database in which a chat model's tokens are counted, and the cap."""
         self._choice, self._parsers = choice, Parsers()
+        self._counting = counting if choice.endpoint or choice.model else None
         self._process: RpcProcess | None = None
         self._started, self._restarting = asyncio.Event(), asyncio.Lock()
         # Changes that the process held when it crashed. They go back one at a time, beside new
@@ -99,7 +103,7 @@ class ModelProcess:
             await self._process.stop()  # its memory must be free before the model loads again
         self._process = process = await RpcProcess.start("model process", MODULE, FROZEN_SECONDS)
         try:
-            await process.ask(choice, None)  # the first download may take any time
+            await process.ask(Start(choice, self._counting), None)  # a download may take any time
         except BaseException:
             await process.stop()
             raise

@@ -5,8 +5,10 @@ from dataclasses import replace
 from typing import Any
 
 from patchexplainer.bot.logs import log, summarise
+from patchexplainer.bot.worker.model_start import Start
 from patchexplainer.bot.worker.rpc import serve_requests
 from patchexplainer.model.adapters.checks import base_model
+from patchexplainer.model.backends.chat import Meter
 from patchexplainer.model.backends.download import model_folder
 from patchexplainer.model.backends.load import check_fit
 from patchexplainer.model.choice import ModelChoice
@@ -19,10 +21,10 @@ class _Model:
     _suggester: Suggester
 
     def answer(
-        self, request: ModelChoice | tuple[Context, dict[str, Any] | Preferences]
+        self, request: Start | tuple[Context, dict[str, Any] | Preferences]
     ) -> Suggestion | list[Finding] | None:
-        if isinstance(request, ModelChoice):
-            self._load(request)
+        if isinstance(request, Start):
+            self._load(request.choice, _meter(request))
             return None
         context, choices = request
         if isinstance(choices, Preferences):
@@ -39,16 +41,26 @@ class _Model:
             log.warning("adapter set aside", extra=about)
             return suggestion
 
-    def _load(self, choice: ModelChoice) -> None:
+    def _load(self, choice: ModelChoice, meter: Meter | None) -> None:
         _check_fit(choice)
         # The operator's adapter comes with each request, as it may not serve every repository.
-        self._suggester = Suggester(replace(choice, adapter=None))
+        self._suggester = Suggester(replace(choice, adapter=None), meter)
         try:
             self._suggester.load()
         except OutageError as error:
             log.warning("no model for now", extra={"error": summarise(error)})
         else:
             log.info("model loaded")
+
+
+def _meter(start: Start) -> Meter | None:
+    """Counting here, and not in the worker, also counts the requests of a job that fails."""
+    if not (settings := start.counting):
+        return None
+    from patchexplainer.bot.store.database import Database
+    from patchexplainer.bot.store.tokens import Ledger
+
+    return Ledger(Database(settings), settings.daily_tokens)
 
 
 def _check_fit(choice: ModelChoice) -> None:

@@ -1,14 +1,17 @@
 """What the chat writer needs from a model that follows instructions."""
 
 import re
-from dataclasses import dataclass
-from typing import Protocol
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Literal, Protocol
 
 from patchexplainer.model.errors import ModelError
 
 _MOST_REPLY_TOKENS = 4_096  # far more than an answer takes, because many models think first
 _THOUGHT_END = re.compile(r"</(?:think|thinking|thought|reasoning)>(?!`)|\[/THINK\]")
 _THOUGHT_START = re.compile(r"\s*(?:<(?:think|thinking|thought|reasoning)>|\[THINK\])")
+
+Purpose = Literal["suggestion", "audit", "reading_test"]
 
 
 class ChatError(ModelError):
@@ -23,10 +26,42 @@ class TooLongError(ChatError):
     """The request did not fit, and the model's `window` is now smaller."""
 
 
+class CapReachedError(ChatError):
+    """The request was not sent, because no more tokens may be spent for now."""
+
+
 @dataclass(frozen=True, slots=True)
 class Request:
     instructions: str
     material: str
+    # Not in the repr, by which the reading test's scores are remembered.
+    purpose: Purpose = field(default="suggestion", repr=False)
+
+    @property
+    def estimate(self) -> int:
+        return estimate_tokens(self.instructions + self.material)
+
+
+@dataclass(frozen=True, slots=True)
+class Usage:
+    """Tokens spent."""
+
+    prompt: int = 0
+    reply: int = 0  # thoughts included
+    estimated: int = 0  # how many of both are our estimate, because the server gave no count
+
+
+class Meter(Protocol):
+    """Is told of every request to a chat model, from any number of threads at once."""
+
+    def admit(self, request: Request) -> Callable[[Usage], None]:
+        """Raises CapReachedError, or gives a function to call once, when the request has ended."""
+        ...
+
+
+class Unmetered:
+    def admit(self, request: Request) -> Callable[[Usage], None]:
+        return lambda usage: None
 
 
 class ChatModel(Protocol):

@@ -2,6 +2,7 @@
 
 import re
 import time
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -11,9 +12,10 @@ from pydantic import ValidationError
 from patchexplainer.model.backends.chat import (
     BadReplyError,
     ChatError,
+    Meter,
     Request,
     TooLongError,
-    estimate_tokens,
+    Usage,
     reply_tokens,
     without_thoughts,
 )
@@ -39,9 +41,9 @@ _STATED_WINDOW = re.compile(r"(?:context (?:length|size|window)|n_ctx|limit)\D{1
 
 
 class Endpoint:
-    def __init__(self, choice: ModelChoice) -> None:
+    def __init__(self, choice: ModelChoice, meter: Meter) -> None:
         self._api = ServerApi(choice.endpoint or "", choice.endpoint_key)
-        self._choice = choice
+        self._choice, self._meter = choice, meter
         self._name = choice.model or self._api.deployment
         self._liveness = Liveness()
         self._listed: list[Listed] | None = None
@@ -115,8 +117,8 @@ class Endpoint:
         timeout, problem = self._choice.endpoint_timeout, ""
         for attempt in range(_TRIES):
             fields = self._fields(request, room)
+            call = partial(self._send, request, fields, self._meter.admit(request))
             try:
-                call = partial(self._api.complete, fields, MOST_WAITS * timeout)
                 completion = self._liveness.wait_for(call, timeout)
             except openai.APIConnectionError as error:
                 raise self._liveness.died(self._unreachable(error)) from None
@@ -129,6 +131,23 @@ class Endpoint:
                 self._liveness.answered()
                 return completion
         raise ChatError(problem)
+
+    def _send(
+        self, request: Request, fields: dict[str, Any], settle: Callable[[Usage], None]
+    ) -> Completion:
+        """It runs on when its caller has given up waiting, so a late reply is counted too."""
+        usage = Usage(
+            request.estimate, 0, request.estimate
+        )  # with no answer, it may have been read
+        try:
+            completion = self._api.complete(fields, MOST_WAITS * self._choice.endpoint_timeout)
+            usage = completion.usage(request)
+            return completion
+        except openai.APIStatusError:
+            usage = Usage()
+            raise
+        finally:
+            settle(usage)
 
     def _fields(self, request: Request, room: int | None) -> dict[str, Any]:
         limit = "max_completion_tokens" if "max_tokens" in self._refused else "max_tokens"
@@ -153,7 +172,7 @@ class Endpoint:
         is_too_large = status == 413 or (not named and "too large" in message)
         if is_too_large or (status != 429 and _OVERFLOW.search(message)):
             stated = _STATED_WINDOW.search(message)
-            self._shrink(request, int(stated[1]) if stated else _tokens(request) * 2 // 3)
+            self._shrink(request, int(stated[1]) if stated else request.estimate * 2 // 3)
         if status == 429 or status >= 500:
             self._wait_to_retry(error, attempt)
             return
@@ -178,12 +197,12 @@ class Endpoint:
         too_few = read < 0.7 * pieces  # a piece is seldom less than a token
         at_a_limit = any(0 <= 2**power - read <= 4 for power in range(11, 18))
         # A count below any real window is a placeholder.
-        if read >= 500 and (too_few or (at_a_limit and read < _tokens(request))):
+        if read >= 500 and (too_few or (at_a_limit and read < request.estimate)):
             self._shrink(request, read)
 
     def _shrink(self, request: Request, window: int) -> None:
         """At least so far that the next request is shorter, for our estimate may be too low."""
-        self._learned = min(window, _tokens(request)), time.monotonic() + _LEARNED_SECONDS
+        self._learned = min(window, request.estimate), time.monotonic() + _LEARNED_SECONDS
         raise TooLongError(f"the request does not fit the model's window of {window:,} tokens")
 
     def _refusal(self, error: openai.APIStatusError) -> str:
@@ -195,7 +214,3 @@ class Endpoint:
 
     def _unreachable(self, error: openai.APIConnectionError) -> str:
         return f"the endpoint cannot be reached ({error.__cause__ or error})"
-
-
-def _tokens(request: Request) -> int:
-    return estimate_tokens(request.instructions + request.material)

@@ -7,8 +7,10 @@ import torch
 
 from patchexplainer.model.backends.chat import (
     BadReplyError,
+    Meter,
     Request,
     TooLongError,
+    Usage,
     estimate_tokens,
     without_thoughts,
 )
@@ -19,8 +21,8 @@ _REPLY_TOKENS = 768  # thinking is switched off, so only the answer needs room
 
 
 class LocalChat:
-    def __init__(self, name: str, folder: Path) -> None:
-        self._name, self._folder = name, folder
+    def __init__(self, name: str, folder: Path, meter: Meter) -> None:
+        self._name, self._folder, self._meter = name, folder, meter
         # Always the same thread: torch keeps a pool and kernel caches for each that calls it.
         self._thread = ThreadPoolExecutor(1, thread_name_prefix="chat")
         self._model, self._tokenizer = self._thread.submit(load_pretrained, folder).result()
@@ -48,6 +50,7 @@ class LocalChat:
             self._window = min(self._window, estimate_tokens(request.material))
             raise TooLongError(f"the request does not fit the model's {self._limit:,} tokens")
         inputs = torch.tensor([prompt], device=self._model.device)
+        settle, usage = self._meter.admit(request), Usage()
         try:
             [tokens] = self._model.generate(
                 input_ids=inputs,
@@ -55,9 +58,12 @@ class LocalChat:
                 max_new_tokens=room,
                 do_sample=False,
             )[:, len(prompt) :].tolist()
+            usage = Usage(len(prompt), len(tokens))
         except torch.OutOfMemoryError:
             self._window = len(prompt) // 2
             raise TooLongError("the request does not fit the GPU's memory") from None
+        finally:
+            settle(usage)
         answer = without_thoughts(self._tokenizer.decode(tokens, skip_special_tokens=True))
         if len(tokens) == room or not answer:
             raise BadReplyError("the model's reply was empty, or ran past its token limit")

@@ -1,11 +1,12 @@
 """The two calls that we make to an OpenAI-compatible server, and what their answers hold."""
 
-from typing import Any
+from typing import Annotated, Any
 from urllib.parse import parse_qsl, urlsplit
 
 import openai
-from pydantic import AliasChoices, AliasPath, BaseModel, Field
+from pydantic import AliasChoices, AliasPath, BaseModel, BeforeValidator, Field
 
+from patchexplainer.model.backends.chat import Request, Usage, estimate_tokens
 from patchexplainer.model.errors import SettingsError
 
 _CONNECT_SECONDS = 10
@@ -13,6 +14,16 @@ _CONNECT_SECONDS = 10
 _WINDOW = AliasChoices(
     "max_model_len", AliasPath("meta", "n_ctx"), "context_length", "context_window"
 )
+
+_MOST_TOKENS = 10**8
+
+
+def _count(value: object) -> int | None:
+    """Some servers put 0 or -1 where they have no count. No odd one is worth losing a reply."""
+    return int(value) if isinstance(value, int | float) and 1 <= value <= _MOST_TOKENS else None
+
+
+_Count = Annotated[int | None, BeforeValidator(_count)]
 
 
 class Listed(BaseModel):
@@ -31,9 +42,28 @@ class Completion(BaseModel):
     finish: str | None = Field(
         default=None, validation_alias=AliasPath("choices", 0, "finish_reason")
     )
-    prompt_tokens: int | None = Field(
+    thoughts: object = Field(
+        default=None,
+        validation_alias=AliasChoices(
+            AliasPath("choices", 0, "message", "reasoning_content"),
+            AliasPath("choices", 0, "message", "reasoning"),
+        ),
+    )
+    prompt_tokens: _Count = Field(
         default=None, validation_alias=AliasPath("usage", "prompt_tokens")
     )
+    reply_tokens: _Count = Field(
+        default=None, validation_alias=AliasPath("usage", "completion_tokens")
+    )
+    total_tokens: _Count = Field(default=None, validation_alias=AliasPath("usage", "total_tokens"))
+
+    def usage(self, request: Request) -> Usage:
+        prompt = self.prompt_tokens or request.estimate
+        # Some servers count a model's thoughts only in the total.
+        rest = self.total_tokens - prompt if self.total_tokens and self.prompt_tokens else 0
+        counted = max(self.reply_tokens or 0, rest)
+        reply = counted or estimate_tokens(f"{self.thoughts or ''}{self.content or ''}")
+        return Usage(prompt, reply, prompt * (not self.prompt_tokens) + reply * (not counted))
 
 
 class ServerApi:

@@ -94,7 +94,8 @@ def _request(model: ChatModel, context: Context) -> tuple[Request, dict[int, Lin
     ):
         return None
     diff = section("diff", parts.texts[0]) + section("not_shown", "\n".join(parts.left_out))
-    return Request(_TASK, text + diff), {n: place for n, place in places.items() if n in shown}
+    request = Request(_TASK, text + diff, "audit")
+    return request, {n: place for n, place in places.items() if n in shown}
 
 
 def _numbered(files: Sequence[FileContext]) -> tuple[list[FileContext], dict[int, Lines]]:

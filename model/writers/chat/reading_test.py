@@ -94,7 +94,7 @@ def exam() -> tuple[Request, tuple[bool, ...]]:
             answers.append(truth)
             lines.append(f"{len(answers)}. {statement}")
         lines.append("")
-    return Request(_INSTRUCTIONS, "\n".join(lines)), tuple(answers)
+    return Request(_INSTRUCTIONS, "\n".join(lines), "reading_test"), tuple(answers)
 
 
 def _examine(model: ChatModel) -> Score:

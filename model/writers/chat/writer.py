@@ -62,16 +62,20 @@ class ChatWriter:
         answer = ask(self.model, context, preferences, task)
         reply, evidence = read_reply(answer.text), Evidence(context)
         title, dropped = self._title(reply.title, ladder, evidence, trusted=not failure)
+        title_by_chat = not (failure or ladder.settled or dropped)
         description = describe(context, title.text)
         if describes:
             checked = check_description(reply.blocks, title.text, evidence)
             description = self._description(checked, description, context)
             dropped += checked.dropped
         notes += (f"the diff, read in {answer.parts} parts",) * (answer.parts > 1)
-        made = replace(
-            _suggestion(title, description, context, notes), chat_model=self.model.name()
+        return replace(
+            _suggestion(title, description, context, notes),
+            left_out=(*context.left_out, *answer.left_out),
+            dropped=dropped,
+            chat_model=self.model.name(),
+            title_by_chat=title_by_chat,
         )
-        return replace(made, left_out=(*made.left_out, *answer.left_out), dropped=dropped)
 
     def audit(self, context: Context) -> list[Finding]:
         """Findings on the author's text beyond the rules'. None from an untrusted model."""
