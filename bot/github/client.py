@@ -28,6 +28,7 @@ PATIENT_TRIES = 5
 _LIMIT_MESSAGE = re.compile(r"rate.limit|abuse detection", re.IGNORECASE)
 # These can lead into another repository, out of the token's reach, and we can do without them.
 _DISPENSABLE = {
+    "defaults",
     "issue",
     "closingIssuesReferences",
     "associatedPullRequests",

@@ -1,26 +1,25 @@
 """A pull request as it is now, with its repository's options and our review, in one query."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from patchexplainer.bot.github.client import FixedToken, GitHub
 from patchexplainer.bot.github.errors import Refused
 from patchexplainer.bot.github.events import PullRef
 from patchexplainer.bot.github.marker import MARKER
+from patchexplainer.bot.github.options_files import FRAGMENTS, defaults_text, own_text
 from patchexplainer.model.context.style.history import is_bot
 from patchexplainer.model.records import Issue
 
 LONGEST = {"title": 256, "body": 65_536}
 _WORKFLOW_LOGIN = "github-actions"
 
-# HEAD is the default branch, so a pull request cannot change the options that it is judged by.
 _QUERY = """
-query Pull($repository: ID!, $number: Int!, $after: String) {
+query Pull($repository: ID!, $owner: String!, $number: Int!, $after: String) {
+  defaults: repository(owner: $owner, name: ".github") { ...Defaults }
   node(id: $repository) {
     ... on Repository {
-      id nameWithOwner isPrivate isArchived
-      options: object(expression: "HEAD:.github/patchexplainer.yml") { ... on Blob { text } }
-      spelt: object(expression: "HEAD:.github/patchexplainer.yaml") { ... on Blob { text } }
+      id nameWithOwner isPrivate isArchived ...Options
       pullRequestTemplates { filename body }
       pullRequest(number: $number) {
         url title body state isDraft locked headRefName headRefOid baseRefName baseRefOid
@@ -66,6 +65,7 @@ class Pull:
     base: str = field(compare=False)
     issue: Issue | None = field(compare=False)
     review: Review | None = field(compare=False)
+    defaults: str = ""  # the organisation's options file, where this repository may inherit it
     spare_reviews: tuple[Review, ...] = field(default=(), compare=False)  # ours, posted twice
     url: str = field(default="", compare=False)
 
@@ -81,9 +81,10 @@ def repository_path(ref: PullRef) -> str:
 async def read_pull(github: GitHub, ref: PullRef, known_review: int | None = None) -> Pull:
     reviews, after = [], None
     while True:
-        data = await github.graphql(_QUERY, repository=ref.node, number=ref.number, after=after)
-        if not data["node"] or not data["node"]["pullRequest"]:
-            raise Refused(404, f"{ref} does not exist, or is out of this installation's reach")
+        data = await _ask(github, ref, after)
+        if (name := data["node"]["nameWithOwner"]).partition("/")[0] != ref.name.partition("/")[0]:
+            ref = replace(ref, name=name)  # the owner has changed, and with it the defaults
+            data = await _ask(github, ref, after)
         page = data["node"]["pullRequest"]["reviews"]
         reviews += [review for review in nodes(page) if review["fullDatabaseId"] is not None]
         if not page or not page["pageInfo"]["hasNextPage"]:
@@ -93,7 +94,17 @@ async def read_pull(github: GitHub, ref: PullRef, known_review: int | None = Non
     if known_review and not ours:
         # A reading can lag behind our own write, and a second review could never be deleted.
         ours = [Review(known_review, "")]
-    return _pull(ref, data["node"], ours)
+    return _pull(ref, data["node"], data["defaults"], ours)
+
+
+async def _ask(github: GitHub, ref: PullRef, after: str | None) -> Any:
+    owner = ref.name.partition("/")[0]
+    data = await github.graphql(
+        _QUERY + FRAGMENTS, repository=ref.node, owner=owner, number=ref.number, after=after
+    )
+    if not data["node"] or not data["node"]["pullRequest"]:
+        raise Refused(404, f"{ref} does not exist, or is out of this installation's reach")
+    return data
 
 
 async def _our_reviews(github: GitHub, reviews: list[Any], known: int | None) -> list[Review]:
@@ -123,7 +134,7 @@ async def _our_login(github: GitHub) -> str:
     return login.removesuffix("[bot]")
 
 
-def _pull(ref: PullRef, repository: Any, reviews: list[Review]) -> Pull:
+def _pull(ref: PullRef, repository: Any, defaults: Any, reviews: list[Review]) -> Pull:
     pull = repository["pullRequest"]
     author = pull["author"] or {"__typename": "User", "login": "ghost"}
     return Pull(
@@ -140,7 +151,8 @@ def _pull(ref: PullRef, repository: Any, reviews: list[Review]) -> Pull:
         branch=pull["headRefName"],
         head=pull["headRefOid"],
         base_branch=pull["baseRefName"],
-        options=_options(repository["options"] or repository["spelt"]),
+        options=own_text(repository),
+        defaults=defaults_text(repository, defaults),
         template=_template(repository["pullRequestTemplates"] or []),
         base=pull["baseRefOid"],
         issue=_issue(nodes(pull["closingIssuesReferences"]), repository["id"]),
@@ -153,11 +165,6 @@ def _pull(ref: PullRef, repository: Any, reviews: list[Review]) -> Pull:
 def nodes(connection: Any) -> list[Any]:
     """A connection, its list and each item may all be null."""
     return [node for node in (connection or {}).get("nodes") or () if node]
-
-
-def _options(blob: Any) -> str:
-    text: str | None = blob.get("text") if blob else ""
-    return "\0" if text is None else text  # a binary file is a mistake to report, not an empty one
 
 
 def _template(templates: list[Any]) -> str:

@@ -39,15 +39,18 @@ class Offer:
 def basis(pull: Pull, state: State) -> str:
     """A digest that changes when a suggestion has to be made again."""
     words = as_written(pull, state).body.split()  # GitHub may trim a body, or change its line ends
-    return digest(
-        pull.head, pull.base_branch, pull.title, words, pull.template, pull.options, pull.private
-    )
+    return digest(pull.head, pull.base_branch, pull.title, words, *_settings(pull), pull.private)
 
 
 def text_basis(pull: Pull) -> str:
     """A digest that changes when the title and body have to be checked again."""
     text = pull.title, plain(pull.body)
-    return digest(pull.head, pull.base_branch, *text, pull.template, pull.options)
+    return digest(pull.head, pull.base_branch, *text, *_settings(pull))
+
+
+def _settings(pull: Pull) -> list[str]:
+    # Without defaults the digest is the one that earlier releases stored.
+    return [pull.template, pull.options, *filter(None, [pull.defaults])]
 
 
 def wording(pull: Pull) -> str:

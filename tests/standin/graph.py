@@ -65,6 +65,7 @@ def repository(project):
         "name": project.name.split("/")[1],
         "nameWithOwner": project.name,
         "isPrivate": project.private,
+        "visibility": project.visibility,
         "isArchived": project.archived,
         "isEmpty": lambda _: not git(project.path, "for-each-ref", "--count=1"),
         "defaultBranchRef": lambda _: {"name": "main", "target": commit(project, project.tip())},

@@ -149,6 +149,7 @@ class Project:
     repo: object
     installation: int
     private: bool = False
+    internal: bool = False  # of a private one: the whole enterprise can see it
     archived: bool = False
     fork: bool = False
     id: int = field(default_factory=lambda: next(_ids) % 2**31)
@@ -160,6 +161,10 @@ class Project:
     @property
     def owner(self):
         return self.name.split("/")[0]
+
+    @property
+    def visibility(self):
+        return ("INTERNAL" if self.internal else "PRIVATE") if self.private else "PUBLIC"
 
     @property
     def path(self):
