@@ -20,6 +20,8 @@ from patchexplainer.bot.pulls import findings
 from patchexplainer.bot.pulls.adviser import Adviser
 from patchexplainer.bot.pulls.check_run import annotation
 from patchexplainer.bot.pulls.explain import Answer, compose, deliver, options_of, with_findings
+from patchexplainer.bot.pulls.options import located
+from patchexplainer.bot.pulls.options_yaml import Mistake
 from patchexplainer.bot.pulls.visit import Overtaken, Visit
 from patchexplainer.bot.settings.load import Settings
 from patchexplainer.bot.store.state import State
@@ -36,6 +38,7 @@ TRIES = 4
 class Outcome:
     message: str
     failures: tuple[Finding, ...] = ()  # the findings that fail the job
+    mistakes: tuple[Mistake, ...] = ()  # in the options
 
 
 async def run_action(settings: Settings, *, gates: bool = False) -> Outcome:
@@ -75,7 +78,7 @@ async def _attempt(
     github: GitHub, ref: PullRef, state: State, adviser: Adviser, gates: bool
 ) -> Outcome:
     visit = Visit(github, await read_pull(github, ref), state, _keep_nothing, nullcontext)
-    options, _ = options_of(visit.pull)
+    options, mistakes = options_of(visit.pull)
     await findings.examine(visit, adviser, options, gates=gates)
     failures = findings.to_gate(visit.pull, options, state) if gates else ()
     try:
@@ -87,8 +90,8 @@ async def _attempt(
         if not gates:
             raise
         # A required job must pass or fail by the findings alone.
-        return Outcome(f"No suggestion: {error}", failures)
-    return Outcome(await _deliver(visit, answer), failures)
+        return Outcome(f"No suggestion: {error}", failures, tuple(mistakes))
+    return Outcome(await _deliver(visit, answer), failures, tuple(mistakes))
 
 
 async def _deliver(visit: Visit, answer: Answer) -> str:
@@ -109,6 +112,11 @@ def error_command(finding: Finding) -> str:
     fields = {**place, "title": note.title}
     listed = ",".join(f"{name}={_escaped(str(value), ':,')}" for name, value in fields.items())
     return f"::error {listed}::{_escaped(note.message, '')}"
+
+
+def warning_command(mistake: Mistake) -> str:
+    """Nobody can ask the Action why it is silent, so the job itself has to say."""
+    return f"::warning title=Wrong options::{_escaped(located(mistake), '')}"
 
 
 def _escaped(text: str, also: str) -> str:

@@ -21,6 +21,7 @@ COMMANDS = {
     "mine": "Turn merged history into a data set.",
     "train": "Train an adapter on a data set, on repositories or on an organisation.",
     "adapters": "List, promote and roll back adapters.",
+    "validate": "Find the mistakes in an options file.",
     "setup": "Register the GitHub App, or check an existing set-up.",
     "serve": "Run the GitHub App.",
     "worker": "Run an extra worker for the App.",

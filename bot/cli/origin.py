@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from patchexplainer.bot.cli.terminal import complain
-from patchexplainer.bot.pulls.options import PATH, Options, OptionsError, read_options
+from patchexplainer.bot.pulls.options import DEFAULTS_FILE, PATH, PATHS, Options, read_files
 from patchexplainer.model.errors import InputError
 from patchexplainer.model.git.checkout import has_edits, settled_file
 from patchexplainer.model.git.repository import Repository
@@ -45,11 +45,12 @@ class Origin:
     @cached_property
     def options(self) -> Options:
         """A contributor cannot mend a mistake in them, so it is named and the rest is obeyed."""
-        try:
-            return read_options(self.remote.pull.options if self.remote else self._local_options())
-        except OptionsError as error:
-            complain(f"passed over part of {PATH}: {error}")
-            return error.usable
+        pull = self.remote.pull if self.remote else None
+        reading = read_files(pull.options, pull.defaults) if pull else read_files(self._local())
+        for name, is_inherited in ((PATH, False), (DEFAULTS_FILE, True)):
+            if found := [str(m) for m in reading.mistakes if m.is_inherited == is_inherited]:
+                complain(f"passed over part of {name}: {'; '.join(found)}")
+        return reading.options
 
     def preferences(self, language: str = "", instructions: str = "") -> Preferences:
         """The repository's, but for what the user asks for."""
@@ -68,9 +69,9 @@ class Origin:
         with Repository(self.request.repo or ".") as repository:
             return has_edits(repository)
 
-    def _local_options(self) -> str:
+    def _local(self) -> str:
         try:
             with Repository(self.request.repo or ".") as repository:
-                return settled_file(repository, (PATH, PATH.replace(".yml", ".yaml")))
+                return settled_file(repository, PATHS)
         except InputError:  # a diff needs no repository, and reading any other change will say so
             return ""

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from patchexplainer.bot.cli.terminal import say, say_markdown
-from patchexplainer.bot.pulls.options import PATH, Options
+from patchexplainer.bot.pulls.options import Options
 from patchexplainer.model.records import Suggestion
 from patchexplainer.model.text.printable import printable_line
 from patchexplainer.model.writers.offered import offered_text
@@ -36,10 +36,10 @@ def show_notes(
     """On standard error, so that they stay out of whatever takes the text."""
     notes = [f"Read: {read}.", *more, f"Writer: {_writer(suggestion)}."]
     notes.append(
-        _SOURCES[suggestion.title_source] if options.title else f"{PATH} turns titles off."
+        _SOURCES[suggestion.title_source] if options.title else "The options turn titles off."
     )
     if not options.description:
-        notes.append(f"{PATH} turns descriptions off.")
+        notes.append("The options turn descriptions off.")
     elif not (title_only or offered_text(suggestion.description)):
         notes.append("No description to suggest; please say what this changes, and why.")
     based_on = dict.fromkeys((*suggestion.based_on, *suggestion.description.based_on))

@@ -4,7 +4,6 @@ from typing import Any
 
 from patchexplainer.bot.logs import log
 
-DEFAULTS_REPOSITORY = ".github"
 _AUDIENCE = {"PRIVATE": 0, "INTERNAL": 1, "PUBLIC": 2}
 
 # HEAD is the default branch, so a pull request cannot change the options that it is judged by.
@@ -33,7 +32,7 @@ def defaults_text(repository: Any, source: Any) -> str:
     a finding quotes `ticket_pattern`, and a chat model can repeat `instructions`.
     """
     name = repository["nameWithOwner"]
-    expected = f"{name.partition('/')[0]}/{DEFAULTS_REPOSITORY}"
+    expected = f"{name.partition('/')[0]}/.github"
     # GitHub follows an old name to a repository that was renamed, or given to another owner.
     if not source or source["nameWithOwner"].lower() != expected.lower():
         return ""

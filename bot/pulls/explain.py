@@ -19,7 +19,8 @@ from patchexplainer.bot.pulls.comment import (
     render_list,
     render_note,
 )
-from patchexplainer.bot.pulls.options import PATH, Options, OptionsError, read_options
+from patchexplainer.bot.pulls.options import Options, file_of, located, read_files
+from patchexplainer.bot.pulls.options_yaml import Mistake
 from patchexplainer.bot.pulls.visit import Visit
 from patchexplainer.bot.store.state import Advice, State
 
@@ -42,12 +43,19 @@ class Answer:
     is_filler: bool = False  # it only says that there is nothing to say, so findings replace it
 
 
-def options_of(pull: Pull) -> tuple[Options, list[str]]:
-    """The options as far as they can be read, and the mistakes in them."""
-    try:
-        return read_options(pull.options), []
-    except OptionsError as error:
-        return error.usable, error.mistakes
+def options_of(pull: Pull) -> tuple[Options, list[Mistake]]:
+    """The options to act on, and the mistakes in them.
+
+    What cannot be read may have told us to keep out, so any mistake stops our unasked edits. One in
+    the organisation's file stops unasked reviews too, or it would be told in every repository.
+    """
+    reading = read_files(pull.options, pull.defaults)
+    held: dict[str, object] = {}
+    if reading.mistakes:
+        held |= {"fill_empty_body": False, "labels": "off"}
+    if any(mistake.is_inherited for mistake in reading.mistakes):
+        held["when"] = "asked"
+    return reading.options.model_copy(update=held), reading.mistakes
 
 
 async def explain(visit: Visit, adviser: Adviser) -> None:
@@ -73,7 +81,8 @@ async def compose(visit: Visit, adviser: Adviser) -> Answer:
     pull, state = visit.pull, visit.state
     options, mistakes = options_of(pull)
     if mistakes:
-        log.warning("wrong options", extra={"pull": str(pull.ref), "error": "; ".join(mistakes)})
+        error = "; ".join(map(located, mistakes))
+        log.warning("wrong options", extra={"pull": str(pull.ref), "error": error})
     if not policy.reason_for_no_review(pull, options, state):
         asking = asyncio.ensure_future(_ask_models(visit, adviser, options, bool(mistakes)))
         try:
@@ -122,8 +131,12 @@ async def _show_findings_alone(visit: Visit) -> None:
         await visit.save()
 
 
-def _suggestion(visit: Visit, adviser: Adviser, options: Options, mistakes: list[str]) -> Answer:
+def _suggestion(
+    visit: Visit, adviser: Adviser, options: Options, mistakes: list[Mistake]
+) -> Answer:
     pull, state = visit.pull, visit.state
+    if any(each.is_inherited for each in mistakes) and pull.status == "OPEN" and not state.off:
+        return Answer(_render_mistakes(mistakes), state.insist)
     if reason := policy.reason_for_silence(pull, options, state):
         if pull.status != "OPEN":
             return Answer(render_note(reason), False)
@@ -158,11 +171,17 @@ def _suggestion(visit: Visit, adviser: Adviser, options: Options, mistakes: list
     return Answer(text, True, offer)
 
 
-def _render_mistakes(mistakes: list[str]) -> str:
-    opening = f"No suggestion, because `{PATH}` has"
-    if len(mistakes) == 1:
-        return render_note(f"{opening} a mistake: {mistakes[0]}.")
-    return render_list(f"{opening} {len(mistakes)} mistakes:", mistakes)
+def _render_mistakes(mistakes: list[Mistake]) -> str:
+    files = {file_of(mistake) for mistake in mistakes}
+    if len(files) > 1:
+        return render_list("No suggestion, because of these mistakes:", map(located, mistakes))
+    opening, texts = (
+        f"No suggestion, because {files.pop()} has",
+        [*dict.fromkeys(map(str, mistakes))],
+    )
+    if len(texts) == 1:
+        return render_note(f"{opening} a mistake: {texts[0]}.")
+    return render_list(f"{opening} {len(texts)} mistakes:", texts)
 
 
 async def deliver(visit: Visit, answer: Answer) -> None:

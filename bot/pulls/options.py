@@ -1,30 +1,37 @@
-"""A repository's options, from `.github/patchexplainer.yml` on its default branch."""
+"""A repository's options, from `.github/patchexplainer.yml` and its organisation's defaults."""
 
 import re
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from typing import Annotated, Any, Literal, TypeVar, get_args
 
-import yaml
 from pathspec import GitIgnoreSpec
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
+from patchexplainer.bot.pulls.options_yaml import Mistake, Written, read_yaml
 from patchexplainer.model.check import RULE_NAMES
 from patchexplainer.model.context.style.titles import CONVENTIONS
 from patchexplainer.model.errors import SettingsError
 from patchexplainer.model.records import FindingKind, Preferences
-from patchexplainer.model.text.patterns import pattern_fault
+from patchexplainer.model.text.patterns import LONGEST_PATTERN, pattern_fault
 from patchexplainer.model.text.safe import one_line
 
 PATH = ".github/patchexplainer.yml"
-MAX_CHARACTERS = 20_000
+PATHS = (PATH, PATH.replace(".yml", ".yaml"))
+DEFAULTS_FILE = "the options file of the organisation's `.github` repository"
 
-_LIKENESS = 0.75  # of a misspelt key to a real one: `titel` has 0.8
-_YAML_TAG = "tag:yaml.org,2002:"
-_QUOTE = "put a value that starts with `@`, `*`, `!`, `&` or `%` in quotes"
+_LOGIN = r"@?[\w.-]+(\[bot\])?"
+_RULES = (*RULE_NAMES, *get_args(FindingKind))
+_OFF = ("false", "no")  # YAML 1.1 takes a bare `off` for false, and a formatter may write it so
 
 
 def _lower(value: Any) -> Any:
     return value.strip().lower() if isinstance(value, str) else value
+
+
+def _mode(value: Any) -> Any:
+    return "off" if _lower(value) in _OFF else _lower(value)
 
 
 def _listed(value: Any) -> Any:
@@ -35,10 +42,9 @@ def _listed(value: Any) -> Any:
 
 
 def _login(name: str) -> str:
-    login = name.strip().removeprefix("@")
-    if not re.fullmatch(r"[\w.-]+(\[bot\])?", login):
+    if not re.fullmatch(_LOGIN, name.strip()):
         raise ValueError(f"holds `{name[:60]}`, which is not a login")
-    return login
+    return name.strip().removeprefix("@")
 
 
 def _path_pattern(pattern: str) -> str:
@@ -62,9 +68,8 @@ def _ticket_pattern(pattern: str) -> str:
 
 
 def _rule(name: str) -> str:
-    known = (*RULE_NAMES, *get_args(FindingKind))
-    if name not in known:
-        [near] = get_close_matches(name[:60], known, n=1, cutoff=0)
+    if name not in _RULES:
+        [near] = get_close_matches(name[:60], _RULES, n=1, cutoff=0)
         raise ValueError(f"holds `{name[:60]}`, which is not a rule (the nearest is `{near}`)")
     return name
 
@@ -72,6 +77,11 @@ def _rule(name: str) -> str:
 _Item = TypeVar("_Item")
 _List = Annotated[list[_Item], BeforeValidator(_listed)]
 _AnyCase = Annotated[_Item, BeforeValidator(_lower)]
+_Login = Annotated[str, AfterValidator(_login), Field(json_schema_extra={"pattern": _LOGIN})]
+_Rule = Annotated[str, AfterValidator(_rule), Field(json_schema_extra={"enum": [*_RULES]})]
+_Convention = Annotated[
+    str, AfterValidator(_convention), Field(json_schema_extra={"enum": [*CONVENTIONS]})
+]
 
 
 class _Section(BaseModel):
@@ -80,37 +90,68 @@ class _Section(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
 
+def _key(default: Any, description: str, **more: Any) -> Any:
+    """The description is what an editor shows."""
+    return Field(default, description=description, **more)
+
+
 class Ignore(_Section):
-    authors: _List[Annotated[str, AfterValidator(_login)]] = []
-    labels: _List[str] = []
-    branches: _List[str] = []
-    base_branches: _List[str] = []
-    paths: _List[Annotated[str, AfterValidator(_path_pattern)]] = []
+    authors: _List[_Login] = _key([], "Logins whose pull requests are skipped.")
+    labels: _List[str] = _key([], "Labels whose pull requests are skipped, in any case.")
+    branches: _List[str] = _key([], "Patterns, such as release/*, for a pull request's own branch.")
+    base_branches: _List[str] = _key([], "Patterns for the branch that a pull request targets.")
+    paths: _List[Annotated[str, AfterValidator(_path_pattern)]] = _key(
+        [], "Patterns as in .gitignore. A pull request is skipped when all of its files match."
+    )
 
 
 class Check(_Section):
-    volunteer: _List[_AnyCase[FindingKind]] = ["unsupported", "untold"]
-    disable: _List[_AnyCase[Annotated[str, AfterValidator(_rule)]]] = []
-    run: bool = False
+    volunteer: _List[_AnyCase[FindingKind]] = _key(
+        ["unsupported", "untold"], "The kinds of finding that the review shows unasked."
+    )
+    disable: _List[_AnyCase[_Rule]] = _key([], "Rules, or kinds of finding, to switch off.")
+    run: bool = _key(False, "Whether the App writes a check run, which can be made required.")
 
 
 class Options(_Section):
-    version: Literal["1"] = "1"
-    when: _AnyCase[Literal["useful", "always", "asked"]] = "useful"
-    title: bool = True
-    description: bool = True
-    drafts: bool = False
-    fill_empty_body: bool = False
-    labels: _AnyCase[Literal["off", "suggest", "apply"]] = "off"
-    convention: _AnyCase[Annotated[str, AfterValidator(_convention)]] | None = None
-    language: Annotated[str, Field(max_length=60), AfterValidator(one_line)] = ""
-    instructions: str = Field(default="", max_length=4_000)
-    max_title_length: Annotated[int, Field(ge=20, le=256)] | None = None
-    ticket_pattern: Annotated[str, AfterValidator(_ticket_pattern)] = ""
-    required_sections: _List[Annotated[str, Field(max_length=100)]] = []
-    check: Check = Check()
-    include_authors: _List[Annotated[str, AfterValidator(_login)]] = []
-    ignore: Ignore = Ignore()
+    version: _AnyCase[Literal["1"]] = _key("1", "The file's format.")
+    when: _AnyCase[Literal["useful", "always", "asked"]] = _key(
+        "useful",
+        "useful: offer what improves on the author's text. "
+        "always: also offer a description beside a good one. asked: wait for /explain.",
+    )
+    title: bool = _key(True, "Whether to offer a title.")
+    description: bool = _key(True, "Whether to offer a description.")
+    drafts: bool = _key(False, "Whether to suggest on drafts.")
+    fill_empty_body: bool = _key(
+        False, "Whether to write the description into an empty body without being asked."
+    )
+    labels: Annotated[Literal["off", "suggest", "apply"], BeforeValidator(_mode)] = _key(
+        "off",
+        "Whether to suggest or apply the repository's own labels.",
+        json_schema_extra={"aliases": list(_OFF)},
+    )
+    convention: _AnyCase[_Convention] | None = _key(
+        None, "The title's form, in place of the one learned from history."
+    )
+    language: Annotated[str, Field(max_length=60), AfterValidator(one_line)] = _key(
+        "", "What a chat model writes in, such as German. By default, that of the merged titles."
+    )
+    instructions: str = _key("", "Instructions for a chat model.", max_length=4_000)
+    max_title_length: Annotated[int, Field(ge=20, le=256)] | None = _key(
+        None, "The most characters in a title."
+    )
+    ticket_pattern: Annotated[str, AfterValidator(_ticket_pattern)] = _key(
+        "",
+        "A regular expression that each title has to contain.",
+        json_schema_extra={"maxLength": LONGEST_PATTERN},
+    )
+    required_sections: _List[Annotated[str, Field(max_length=100)]] = _key(
+        [], "Headings, or their first words, under which the description has to say something."
+    )
+    check: Check = _key(Check(), "Findings on the author's own title and description.")
+    include_authors: _List[_Login] = _key([], "Bots to treat like people.")
+    ignore: Ignore = _key(Ignore(), "The pull requests to leave alone unless someone asks.")
 
     @property
     def preferences(self) -> Preferences:
@@ -126,141 +167,54 @@ class Options(_Section):
 
 
 class OptionsError(SettingsError):
-    """`usable` holds all that could be read, so that a mistake does not undo `when: asked`."""
-
-    def __init__(self, mistakes: list[str], usable: Options) -> None:
-        self.mistakes, self.usable = list(dict.fromkeys(map(one_line, mistakes))), usable
+    def __init__(self, mistakes: Iterable[Mistake]) -> None:
+        self.mistakes = [str(mistake) for mistake in mistakes]
         super().__init__("; ".join(self.mistakes))
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """`options` holds all that could be read, so that a mistake does not undo `when: asked`."""
+
+    options: Options
+    mistakes: list[Mistake]
+    own: Written
+    inherited: Written
+
+
+def read_files(own_text: str, defaults_text: str = "") -> Reading:
+    """A repository's file over its organisation's, key by key. A list is replaced whole."""
+    own, inherited = read_yaml(own_text, Options), read_yaml(defaults_text, Options)
+    mistakes = [
+        replace(mistake, is_inherited=True)
+        for mistake in inherited.mistakes
+        if mistake.key == "version" or not own.sets(mistake.key)
+    ]
+    options = Options.model_validate(_merged(inherited.values, own.values))
+    return Reading(options, [*own.mistakes, *mistakes], own, inherited)
 
 
 def read_options(text: str) -> Options:
     """Raises OptionsError, which names every mistake."""
-    mistakes: list[str] = []
-    # Text that was copied from a web page has no-break spaces, which YAML takes for letters.
-    entries = _entries(text[:MAX_CHARACTERS].replace("\xa0", " "), mistakes)
-    options = Options.model_validate(_fields(Options, entries, "", mistakes))
-    if len(text) > MAX_CHARACTERS:
-        mistakes = [f"it is longer than {MAX_CHARACTERS:,} characters"]
-    if mistakes:
-        raise OptionsError(mistakes, options)
-    return options
+    reading = read_files(text)
+    if reading.mistakes:
+        raise OptionsError(reading.mistakes)
+    return reading.options
 
 
-_Entries = list[tuple[yaml.Node, yaml.Node]]
+def file_of(mistake: Mistake) -> str:
+    return DEFAULTS_FILE if mistake.is_inherited else f"`{PATH}`"
 
 
-def _entries(text: str, mistakes: list[str]) -> _Entries:
-    """The top-level keys and values. Of a file that is not valid YAML, those that are."""
-    try:
-        return _parse(text, 0)
-    except SettingsError as error:
-        whole = str(error)
-    entries, line = [], 0
-    for piece in re.split(r"^(?=[\w-]+:)", text, flags=re.MULTILINE):
-        try:
-            entries += _parse(piece, line)
-        except SettingsError as error:
-            mistakes.append(str(error))
-        line += piece.count("\n")
-    if not mistakes:
-        mistakes.append(whole)
-    return entries
+def located(mistake: Mistake) -> str:
+    return f"In {file_of(mistake)}: {mistake}"
 
 
-def _parse(text: str, lines_above: int) -> _Entries:
-    try:
-        documents = [node for node in yaml.compose_all(text, yaml.SafeLoader) if not _is_null(node)]
-    except yaml.MarkedYAMLError as error:
-        raise SettingsError(_syntax_mistake(error, lines_above)) from None
-    except yaml.reader.ReaderError:
-        raise SettingsError("it is not plain UTF-8 text") from None
-    except (RecursionError, ValueError, OverflowError):  # too deep, or an escape past Unicode
-        raise SettingsError("it is not valid YAML") from None
-    if not all(isinstance(node, yaml.MappingNode) for node in documents):
-        raise SettingsError("it should hold keys with values, such as `when: always`")
-    return [entry for node in documents for entry in node.value]
-
-
-def _syntax_mistake(error: yaml.MarkedYAMLError, lines_above: int) -> str:
-    mark, problem = error.problem_mark, f"{error.problem}"
-    if "'\\t'" in problem:
-        problem = "use spaces, not tabs"
-    elif re.search("character '[@%]'|alias|anchor", f"{error.context} {problem}"):
-        problem = _QUOTE
-    return f"line {lines_above + (mark.line if mark else 0) + 1} is not valid YAML: {problem}"
-
-
-def _fields(
-    section: type[_Section], entries: _Entries, prefix: str, mistakes: list[str]
-) -> dict[str, Any]:
-    """The values that are right. One that is left empty keeps its default."""
-    fields: dict[str, Any] = {}
-    seen = set()
-    for key, node in entries:
-        written = key.value if isinstance(key, yaml.ScalarNode) else "?"
-        name = written.lower().replace("-", "_")
-        if name not in section.model_fields:
-            mistakes.append(_unknown(prefix, written))
-        elif name in seen:
-            mistakes.append(f"`{prefix}{name}` is given twice")
-        elif not _is_null(node):
-            fields |= _field(section, name, node, prefix, mistakes)
-        seen.add(name)
-    return fields
-
-
-def _field(
-    section: type[_Section], name: str, node: yaml.Node, prefix: str, mistakes: list[str]
-) -> dict[str, Any]:
-    key, default = prefix + name, section.model_fields[name].default
-    if isinstance(default, _Section):
-        if isinstance(node, yaml.MappingNode):
-            return {name: _fields(type(default), node.value, f"{key}.", mistakes)}
-        mistakes.append(f"`{key}` should hold keys with values")
-        return {}
-    if isinstance(default, list) and isinstance(node, yaml.SequenceNode):
-        items = [_text(item, key, mistakes) for item in node.value if not _is_null(item)]
-        right = [item for item in items if item and _fits(section, key, [item], mistakes)]
-        return {name: right}
-    text = _text(node, key, mistakes)
-    return {name: text} if text and _fits(section, key, text, mistakes) else {}
-
-
-def _text(node: yaml.Node, key: str, mistakes: list[str]) -> str:
-    if not node.tag.startswith(_YAML_TAG) or node.tag.startswith(f"{_YAML_TAG}python"):
-        mistakes.append(f"`{key}` holds a YAML tag: {_QUOTE}")
-    elif not isinstance(node, yaml.ScalarNode):
-        mistakes.append(f"`{key}` has a list or keys where a plain value belongs")
-    else:
-        return str(node.value)
-    return ""
-
-
-def _fits(section: type[_Section], key: str, value: object, mistakes: list[str]) -> bool:
-    try:
-        section.model_validate({key.rpartition(".")[2]: value})
-    except ValidationError as invalid:
-        for error in invalid.errors():
-            reason = error["msg"].removeprefix("Value error, ").removeprefix("Input ")
-            is_switch = error["type"].startswith("bool")
-            mistakes.append(f"`{key}` {'should be true or false' if is_switch else reason}")
-        return False
-    return True
-
-
-def _is_null(node: yaml.Node) -> bool:
-    return bool(node.tag == f"{_YAML_TAG}null")
-
-
-def _unknown(prefix: str, written: str) -> str:
-    # A key may also be right but in the wrong place, as `paths` is outside `ignore`.
-    sections: dict[str, type[_Section]] = {"check": Check, "ignore": Ignore}
-    inner = (f"{key}.{name}" for key, section in sections.items() for name in section.model_fields)
-    known = [*Options.model_fields, *inner]
-    keys = {spelling: key for key in known for spelling in (key, key.rpartition(".")[2])}
-    near = get_close_matches(written[:60].lower(), keys, n=1, cutoff=_LIKENESS)
-    mistake = f"`{prefix}{written[:60]}` is not an option"
-    if near and keys[near[0]] == prefix + written.lower():
-        section, _, name = written.rpartition(".")
-        return f"{mistake} as written (indent `{name}` under `{section.lower()}:`)"
-    return f"{mistake} (the nearest is `{keys[near[0]]}`)" if near else mistake
+def _merged(below: dict[str, Any], above: dict[str, Any]) -> dict[str, Any]:
+    merged = {}
+    for name, value in (below | above).items():
+        if isinstance(value, dict):
+            merged[name] = _merged(below.get(name) or {}, above.get(name, {}))
+        elif value is not None:
+            merged[name] = value
+    return merged

@@ -5,6 +5,7 @@ import json
 import pytest
 import yaml
 
+from tests.bot.pulls.test_defaults import configure, host_defaults
 from tests.bot.world import review
 from tests.repos import ROOT, run_cli
 from tests.writers.chat.server import tell_new_function
@@ -91,3 +92,18 @@ def test_no_step_runs_in_the_workspace_or_pastes_text_into_a_script():
     assert scripts and not any("checkout" in step.get("uses", "") for step in steps)
     for step in scripts:
         assert step["working-directory"] == "${{ runner.temp }}" and "${{" not in step["run"]
+
+
+def test_the_organisations_defaults_apply_where_the_token_can_read_them(
+    run_action, hub, pull, tmp_path
+):
+    organisation = host_defaults(hub, tmp_path, "wen: asked")
+    assert run_action().stdout.splitlines() == [
+        "::warning title=Wrong options::In the options file of the organisation's `.github` "
+        "repository: `wen` is not an option (the nearest is `when`)",
+        "Nothing to suggest.",
+    ]
+    configure(organisation, "when: asked")
+    assert run_action().stdout == "Nothing to suggest.\n"
+    organisation.installation = 0
+    assert run_action().returncode == 0 and "Suggested title" in review(pull)
