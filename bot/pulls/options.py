@@ -41,6 +41,12 @@ def _listed(value: Any) -> Any:
     return [item.strip() for item in re.split(r"[,\n]", value) if item.strip()]
 
 
+def _unquoted(text: str) -> str:
+    """YAML takes a word processor's quotes for letters, and such a pattern would match nothing."""
+    quoted = re.fullmatch("[“„‘]([^“”]+)[”“’]", text)
+    return quoted[1] if quoted else text
+
+
 def _login(name: str) -> str:
     if not re.fullmatch(_LOGIN, name.strip()):
         raise ValueError(f"holds `{name[:60]}`, which is not a login")
@@ -77,6 +83,7 @@ def _rule(name: str) -> str:
 _Item = TypeVar("_Item")
 _List = Annotated[list[_Item], BeforeValidator(_listed)]
 _AnyCase = Annotated[_Item, BeforeValidator(_lower)]
+_Text = Annotated[str, AfterValidator(_unquoted)]
 _Login = Annotated[str, AfterValidator(_login), Field(json_schema_extra={"pattern": _LOGIN})]
 _Rule = Annotated[str, AfterValidator(_rule), Field(json_schema_extra={"enum": [*_RULES]})]
 _Convention = Annotated[
@@ -97,10 +104,12 @@ def _key(default: Any, description: str, **more: Any) -> Any:
 
 class Ignore(_Section):
     authors: _List[_Login] = _key([], "Logins whose pull requests are skipped.")
-    labels: _List[str] = _key([], "Labels whose pull requests are skipped, in any case.")
-    branches: _List[str] = _key([], "Patterns, such as release/*, for a pull request's own branch.")
-    base_branches: _List[str] = _key([], "Patterns for the branch that a pull request targets.")
-    paths: _List[Annotated[str, AfterValidator(_path_pattern)]] = _key(
+    labels: _List[_Text] = _key([], "Labels whose pull requests are skipped, in any case.")
+    branches: _List[_Text] = _key(
+        [], "Patterns, such as release/*, for a pull request's own branch."
+    )
+    base_branches: _List[_Text] = _key([], "Patterns for the branch that a pull request targets.")
+    paths: _List[Annotated[_Text, AfterValidator(_path_pattern)]] = _key(
         [], "Patterns as in .gitignore. A pull request is skipped when all of its files match."
     )
 
@@ -141,13 +150,15 @@ class Options(_Section):
     max_title_length: Annotated[int, Field(ge=20, le=256)] | None = _key(
         None, "The most characters in a title."
     )
-    ticket_pattern: Annotated[str, AfterValidator(_ticket_pattern)] = _key(
+    ticket_pattern: Annotated[_Text, AfterValidator(_ticket_pattern)] = _key(
         "",
         "A regular expression that each title has to contain.",
         json_schema_extra={"maxLength": LONGEST_PATTERN},
     )
-    required_sections: _List[Annotated[str, Field(max_length=100)]] = _key(
-        [], "Headings, or their first words, under which the description has to say something."
+    required_sections: _List[Annotated[str, Field(max_length=100), AfterValidator(_unquoted)]] = (
+        _key(
+            [], "Headings, or their first words, under which the description has to say something."
+        )
     )
     check: Check = _key(Check(), "Findings on the author's own title and description.")
     include_authors: _List[_Login] = _key([], "Bots to treat like people.")

@@ -68,7 +68,7 @@ def _text(strict: _Schema) -> _Schema:
     if choices := _choices(strict):
         # YAML makes a number of `1` and a boolean of `false`.
         plain = [json.loads(word) for word in _spellings(strict) if word in ("1", "false")]
-        wide |= {"examples": choices, **_only_strings_or(plain)}
+        wide |= {"examples": choices, **_only_strings_or(plain, choices)}
     return wide | {name: strict[name] for name in ("maxLength",) if name in strict}
 
 
@@ -83,10 +83,11 @@ def _list(item: _Schema) -> _Schema:
     return wide | {"type": ["array", "string", "null"]} if _choices(item) else wide
 
 
-def _only_strings_or(plain: list[object]) -> _Schema:
+def _only_strings_or(plain: list[object], choices: list[str]) -> _Schema:
     if not plain:
         return {"type": ["string", "null"]}
-    return {"if": {"type": ["number", "boolean"]}, "then": {"enum": plain}}
+    # The choices are there for the message, which lists the values.
+    return {"if": {"type": ["number", "boolean"]}, "then": {"enum": [*choices, *plain]}}
 
 
 def _form(strict: _Schema) -> tuple[str, str]:

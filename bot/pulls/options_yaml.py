@@ -1,7 +1,7 @@
 """YAML as people write it, held against a model: the values that are right, and every mistake."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from typing import Any
 
@@ -109,15 +109,24 @@ class _Reader:
         if isinstance(default, list) and isinstance(node, yaml.SequenceNode):
             texts = [(item, self._text(item, key)) for item in node.value if not _is_null(item)]
             return {name: [t for item, t in texts if t and self._fits(model, key, [t], item)]}
+        if isinstance(node, yaml.SequenceNode) and (twin := self._nested(key)):
+            self._note(node, key, f"takes no list (the nearest that does is `{twin}`)")
+            return {}
         if (text := self._text(node, key)) == "":
             return {name: None}
         return {name: text} if text and self._fits(model, key, text, node) else {}
+
+    def _nested(self, name: str) -> str:
+        """A section's key of this name, which may have lost its indentation."""
+        return next((key for key in dotted_keys(self.root) if key.endswith(f".{name}")), "")
 
     def _text(self, node: yaml.Node, key: str) -> str | None:
         if not node.tag.startswith(_YAML_TAG) or node.tag.startswith(f"{_YAML_TAG}python"):
             self._note(node, key, f"holds a YAML tag: {_QUOTE}")
         elif not isinstance(node, yaml.ScalarNode):
             self._note(node, key, "has a list or keys where a plain value belongs")
+        elif "\ufffd" in node.value:
+            self._note(node, key, "holds a character that was not saved as UTF-8")
         else:
             return str(node.value)
         return None
@@ -169,8 +178,9 @@ def _parse(text: str, lines_above: int) -> _Entries | Mistake:
         while loader.check_node():
             documents.append(loader.get_node())
     except yaml.MarkedYAMLError as error:
-        line = error.problem_mark.line if error.problem_mark else lines_above
-        return Mistake(line + 1, f"is not valid YAML: {_problem(error)}")
+        mistake = _syntax_mistake(error, len(text))
+        last = lines_above + _line_at(text, len(text.rstrip()))
+        return replace(mistake, line=min(mistake.line, last))
     except yaml.reader.ReaderError as error:
         return Mistake(lines_above + _line_at(text, error.position), "is not plain UTF-8 text")
     except (RecursionError, ValueError, OverflowError):  # too deep, or an escape past Unicode
@@ -185,11 +195,19 @@ def _parse(text: str, lines_above: int) -> _Entries | Mistake:
     return entries
 
 
-def _problem(error: yaml.MarkedYAMLError) -> str:
-    if "'\\t'" in f"{error.problem}":
-        return "use spaces, not tabs"
-    is_special = re.search("character '[@%]'|alias|anchor", f"{error.context} {error.problem}")
-    return _QUOTE if is_special else one_line(f"{error.problem}")
+def _syntax_mistake(error: yaml.MarkedYAMLError, length: int) -> Mistake:
+    mark, problem = error.problem_mark, one_line(f"{error.problem}")
+    if "'\\t'" in problem:
+        problem = "use spaces, not tabs"
+    elif re.search("character '[@%]'|alias|anchor", f"{error.context} {problem}"):
+        problem = _QUOTE
+    elif mark and mark.index >= length and re.search("flow|quoted", f"{error.context}"):
+        mark, problem = error.context_mark, "a bracket or a quote is not closed"
+    elif "<block end>" in problem:
+        problem = "check its indentation and quotes"
+    elif "mapping values" in problem:
+        problem = "check its indentation, and put a value that holds `: ` in quotes"
+    return Mistake((mark.line if mark else 0) + 1, f"is not valid YAML: {problem}")
 
 
 def _line_at(text: str, position: int) -> int:

@@ -44,6 +44,7 @@ async def test_who_inherits(world, hub, pull, tmp_path):
             assert (await read(world, pull)).defaults == expected
 
 
+@pytest.mark.slow
 def test_a_hidden_file_is_the_same_as_none(hub, pull, tmp_path):
     """All that the App, the Action and `--pr` say follows from this reading."""
 
