@@ -139,9 +139,10 @@ async def _apply(visit: Visit, history: LabelHistory, guesses: Sequence[Guess]) 
         if visit.pull != pull:
             raise Overtaken
         try:
-            await github.send("POST", path, {"labels": names})
+            answer = await github.send("POST", path, {"labels": names})
         except Refused as error:  # they are suggested instead
             log.warning("labels refused", extra={"pull": str(pull.ref), "error": summarise(error)})
             return ()
+    names = tuple(label["name"] for label in answer if label["name"] in names)
     visit.pull = replace(visit.pull, labels=pull.labels.union(names))
     return names

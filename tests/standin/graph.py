@@ -73,6 +73,7 @@ def repository(project):
         "pullRequest": one_pull,
         "pullRequests": pulls,
         "pullRequestTemplates": lambda _: templates(project),
+        "label": lambda _, name: {"name": name} if name in project.labels else None,
         "issue": lambda _, number: issue(project, number),
     }
 
@@ -205,6 +206,18 @@ def renames(pull):
     ]
 
 
+def label_events(pull):
+    return [
+        {
+            "__typename": each.kind,
+            "label": {"name": each.name},
+            "actor": actor(each.actor),
+            "createdAt": stamp(each.time),
+        }
+        for each in pull.label_events
+    ]
+
+
 def pull_request(pull):
     project = pull.project
 
@@ -214,7 +227,19 @@ def pull_request(pull):
         return connection(found[:250], lambda oid: {"commit": commit(project, oid)}, **page)
 
     def merged_at(_):
-        return pull.merge_commit and stamp(commit_fields(project, pull.merge_commit)[3])
+        seconds = commit_fields(project, pull.merge_commit)[3] if pull.merge_commit else pull.merged
+        return seconds and stamp(seconds)
+
+    def files(_, **page):
+        paths = pull.paths
+        if paths is None:
+            span = f"{pull.base}...{pull.head}"
+            paths = fixed_git(project.path, "diff", "--name-only", span).decode().splitlines()
+        return connection(paths, lambda path: {"path": path}, **page)
+
+    def timeline(_, itemTypes, **page):
+        events = label_events(pull) if "LABELED_EVENT" in itemTypes else renames(pull)
+        return connection(events, dict, **page)
 
     return {
         "number": pull.number,
@@ -223,6 +248,7 @@ def pull_request(pull):
         "body": pull.body,
         "state": pull.state,
         "merged": pull.state == "MERGED",
+        "createdAt": stamp(pull.created),
         "mergedAt": merged_at,
         "mergeCommit": lambda _: pull.merge_commit and commit(project, pull.merge_commit),
         "isDraft": pull.draft,
@@ -237,6 +263,7 @@ def pull_request(pull):
         "reviews": listing(pull.reviews, review),
         "commits": commits,
         "userContentEdits": listing(versions(pull), dict),
-        "timelineItems": listing(renames(pull), dict),
+        "timelineItems": timeline,
+        "files": files,
         "closingIssuesReferences": listing(pull.linked, lambda link: issue(*link)),
     }

@@ -221,6 +221,15 @@ def edit_review(hub, call):
     return 200, {"id": review.id, "body": review.body, "user": user(BOT)}
 
 
+@route("POST", REPO + "/issues/{issue_number}/labels")
+def add_labels(hub, call):
+    call.pull = call.project.pulls[int(call.path["issue_number"])]
+    _writable(hub, call)
+    for name in call.body["labels"]:
+        call.pull.label(name, BOT)
+    return 200, [{"name": name} for name in call.pull.labels]
+
+
 @route("POST", REPO + "/check-runs")
 def create_check_run(hub, call):
     if call.permissions.get("checks") != "write":

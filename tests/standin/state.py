@@ -62,6 +62,14 @@ class Revision:
     time: str = field(default_factory=stamp)
 
 
+@dataclass
+class LabelEvent:
+    kind: str  # LabeledEvent or UnlabeledEvent
+    name: str
+    actor: str | None
+    time: float
+
+
 @dataclass(eq=False)
 class Pull:
     project: "Project"
@@ -78,6 +86,10 @@ class Pull:
     fork: bool = False
     state: str = "OPEN"
     labels: list = field(default_factory=list)
+    label_events: list = field(default_factory=list)
+    created: float = field(default_factory=time.time)
+    merged: float | None = None  # with `paths`, for a merged one that has no commits here
+    paths: list | None = None
     linked: list = field(default_factory=list)  # of (project, issue number)
     reviews: list = field(default_factory=list)
     comments: list = field(default_factory=list)
@@ -119,6 +131,17 @@ class Pull:
         repo.git("checkout", "-q", self.base_branch)
         self.move(head)
 
+    def label(self, name, actor="maintainer", when=None):
+        """As on GitHub, a label that the repository lacks is created."""
+        self.project.labels.add(name)
+        if name not in self.labels:
+            self.labels.append(name)
+            self.label_events.append(LabelEvent("LabeledEvent", name, actor, when or time.time()))
+
+    def unlabel(self, name, actor="maintainer"):
+        self.labels.remove(name)
+        self.label_events.append(LabelEvent("UnlabeledEvent", name, actor, time.time()))
+
     def comment(self, body, author="author"):
         self.comments.append(Comment(body, author))
         return self.comments[-1]
@@ -155,6 +178,7 @@ class Project:
     id: int = field(default_factory=lambda: next(_ids) % 2**31)
     pulls: dict = field(default_factory=dict)
     check_runs: list = field(default_factory=list)  # as they were sent
+    labels: set = field(default_factory=set)
     issues: dict = field(default_factory=dict)  # number to (title, body)
     permissions: dict = field(default_factory=lambda: {"maintainer": "write"})
 
@@ -183,6 +207,16 @@ class Project:
         self.repo.git("checkout", "-q", "main")
         pull = self.propose(title, branch, author=author, base_branch=base_branch, **details)
         self.repo.git("update-ref", f"refs/pull/{pull.number}/head", pull.head)
+        return pull
+
+    def add_merged(self, title, paths, **details):
+        """A pull request that was open for a day. It has no commits, so hundreds cost nothing."""
+        number = len(self.pulls) + 1
+        created = 1_600_000_000 + 3600 * number
+        details |= {"state": "MERGED", "paths": paths, "created": created}
+        pull = Pull(self, number, "gone", "0" * 40, "0" * 40, title, **details)
+        pull.merged = created + 86_400
+        self.pulls[number] = pull
         return pull
 
     def propose(self, title, branch, **details):
