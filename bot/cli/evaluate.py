@@ -4,28 +4,28 @@ from __future__ import annotations
 
 import math
 import re
-import time
-from collections.abc import Iterator
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from patchexplainer.bot.cli.model_options import model_options
-from patchexplainer.bot.cli.score import semantic_option
+from patchexplainer.bot.cli.score import TEXT_FILE, semantic_option
 from patchexplainer.bot.cli.terminal import say
 from patchexplainer.model.choice import ModelChoice
 from patchexplainer.model.errors import InputError
 
 if TYPE_CHECKING:
     from patchexplainer.model.evaluation.cases import Source, Subset
-    from patchexplainer.model.evaluation.predictions import Prediction
-    from patchexplainer.model.evaluation.replay import Setup
+    from patchexplainer.model.evaluation.predictions import Prediction, Predictions
+    from patchexplainer.model.evaluation.preview import Preview
+    from patchexplainer.model.evaluation.replay import Writer
     from patchexplainer.model.evaluation.report import Report
 
 DEFAULT_SECONDS = 200  # leaves time within five minutes to load the models and to score
+PREVIEW_SHARE = 0.6  # of the time limit, at most
 PATH = click.Path(path_type=Path)
 
 
@@ -49,6 +49,17 @@ class Options:
     out: Path | None
     restart: bool
     as_json: bool
+    against: tuple[str, ...]
+    options_file: Path | None
+    github: bool
+    preview: bool
+    metrics: bool
+
+    @property
+    def previews(self) -> bool:
+        """An experiment on the model says nothing of what the App would do."""
+        switches = (self.data, self.rows, self.kind, self.raw, self.no_slice, self.no_scope)
+        return self.preview and not any(switches) and self.history is None
 
 
 @click.command("evaluate")
@@ -82,6 +93,27 @@ class Options:
     "clone without --count, otherwise 0]",
 )
 @model_options
+@click.option(
+    "--against",
+    multiple=True,
+    metavar="CHANGE",
+    help="Set a second writer beside it: builtin, adapter=DIR, endpoint=URL, model=NAME or "
+    "writer=NAME. Repeat it to combine them.",
+)
+@click.option(
+    "--options",
+    "options_file",
+    type=TEXT_FILE,
+    help="Preview with this options file, in place of the repository's.",
+)
+@click.option(
+    "--github/--no-github",
+    default=True,
+    help="Whether to read pull requests from GitHub, as the App or with your login.  "
+    "[default: yes]",
+)
+@click.option("--preview/--no-preview", default=True, help="The App's reviews.  [default: yes]")
+@click.option("--metrics/--no-metrics", default=True, help="The titles' scores.  [default: yes]")
 @click.option("--raw", is_flag=True, help="Score the model's own titles, before any check.")
 @click.option("--no-slice", is_flag=True, help="Withhold the related unchanged statements.")
 @click.option("--no-scope", is_flag=True, help="Withhold paths and enclosing definitions.")
@@ -93,37 +125,49 @@ class Options:
 @click.option("--restart", is_flag=True, help="Discard the predictions of an earlier run.")
 @click.option("--json", "as_json", is_flag=True, help="Print the figures as one JSON object.")
 def command(**given: Any) -> None:
-    """Replay history and compare the suggestions with what people wrote.
+    """Show what the App would have said on the last pull requests, and score its titles.
 
-    Writes the predictions, the figures and an HTML page to a folder. If a run is interrupted, the
+    Writes an HTML page, the figures and the predictions to a folder. If a run is interrupted, the
     same command resumes it.
     """
-    from patchexplainer.model.evaluation.ablation import Ablation
     from patchexplainer.model.evaluation.output import open_folder, write_reports
-    from patchexplainer.model.evaluation.replay import Setup, replay
-    from patchexplainer.model.evaluation.report import build_report
 
     options = Options(**given)
-    ablation = Ablation(not options.no_slice, not options.no_scope, options.history)
-    setup = Setup(options.choice, ablation, options.raw)
+    writers = _writers(options)
     with _open_source(options) as source:
-        folder = options.out or _default_folder(source, setup)
-        with open_folder(folder, setup.digest(), restart=options.restart) as saved:
-            predictions = replay(source.cases, setup, saved)
+        folder = options.out or _default_folder(source, writers[0])
+        digests = [writer.digest for writer in writers]
+        with open_folder(folder, digests, restart=options.restart) as saved:
             try:
-                rows, notes = _collect(predictions, source, _seconds(options))
+                preview, seconds = _preview(options, writers, folder)
+                replayed, notes = _replay(source, writers, saved, seconds, options)
             except KeyboardInterrupt:
-                say(f"Interrupted. The same command resumes from {saved.path}", err=True)
+                say(f"Interrupted. The same command resumes from {folder}", err=True)
                 raise
-            report = build_report(
-                rows,
-                source=source.name,
-                setup=setup.phrases(),
-                notes=notes,
-                semantic=options.semantic,
-            )
-            write_reports(folder, report, rows)
+            rows = list(map(_with_other_title, replayed))
+            report = replace(_report(rows, notes, source, writers, options), preview=preview)
+            write_reports(folder, report, rows, [row for each in replayed for row in each[1:]])
     _show(report, rows, folder, options.as_json)
+
+
+def _writers(options: Options) -> list[Writer]:
+    from patchexplainer.bot.cli.against import other_choice
+    from patchexplainer.model.evaluation.ablation import Ablation
+    from patchexplainer.model.evaluation.baselines import AGAINST
+    from patchexplainer.model.evaluation.replay import Setup, Writer
+
+    if not options.previews and (options.options_file or not options.metrics):
+        raise click.UsageError(
+            "--options and --no-metrics are for the preview, which needs a clone and none of "
+            "--no-preview, --kind, --raw and the ablations"
+        )
+    choices = [options.choice]
+    if options.against:
+        if AGAINST in options.columns:
+            raise click.UsageError(f"with --against, no --column can be named {AGAINST}")
+        choices.append(other_choice(options.choice, options.against))
+    ablation = Ablation(not options.no_slice, not options.no_scope, options.history)
+    return [Writer(Setup(choice, ablation, options.raw)) for choice in choices]
 
 
 def _open_source(options: Options) -> AbstractContextManager[Source]:
@@ -152,50 +196,91 @@ def _seconds(options: Options) -> float:
     return options.time_limit or math.inf
 
 
-def _default_folder(source: Source, setup: Setup) -> Path:
+def _default_folder(source: Source, writer: Writer) -> Path:
     from patchexplainer.bot.settings.load import load_settings
 
     name = re.sub(r"[^\w-]+", "-", source.name)[:80]
-    return load_settings().home / "evaluations" / f"{name}-{setup.digest()[:8]}"
+    return load_settings().home / "evaluations" / f"{name}-{writer.digest[:8]}"
 
 
-def _collect(
-    predictions: Iterator[Prediction], source: Source, seconds: float
-) -> tuple[list[Prediction], list[str]]:
-    """The rows, and notes on those that are missing."""
-    from rich.console import Console
-    from rich.progress import MofNCompleteColumn, Progress
+def _preview(options: Options, writers: list[Writer], folder: Path) -> tuple[Preview | None, float]:
+    """Also gives the seconds that are left for the metrics."""
+    seconds = _seconds(options)
+    if not options.previews:
+        return None, seconds
+    from patchexplainer.bot.cli.evaluate_progress import Pace
+    from patchexplainer.bot.cli.preview import Request, preview
+    from patchexplainer.model.context.diff.parse import decode_text
+    from patchexplainer.model.evaluation.sources import DEFAULT_COUNT
 
-    rows, notes = [], []
-    deadline = math.inf
-    console = Console(stderr=True)
-    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-    with Progress(
-        *columns, console=console, transient=True, disable=not console.is_terminal
-    ) as bar:
-        task = bar.add_task("Replaying", total=source.expected)
-        for row in predictions:
+    request = Request(
+        repo=options.repo or Path(),
+        count=options.count or DEFAULT_COUNT,
+        writers=writers,
+        folder=folder,
+        options=decode_text(options.options_file.read_bytes()) if options.options_file else None,
+        github=options.github,
+        restart=options.restart,
+    )
+    pace = Pace(seconds * PREVIEW_SHARE if options.metrics else seconds)
+    return preview(request, pace), max(seconds - pace.spent, seconds * (1 - PREVIEW_SHARE))
+
+
+def _replay(
+    source: Source,
+    writers: list[Writer],
+    saved: list[Predictions],
+    seconds: float,
+    options: Options,
+) -> tuple[list[tuple[Prediction, ...]], list[str]]:
+    """Each writer's prediction for each change, and notes on the changes that are missing."""
+    from patchexplainer.bot.cli.evaluate_progress import Pace
+    from patchexplainer.model.evaluation.replay import replay_each
+
+    if not options.metrics:
+        return [], []
+    rows, pace = [], Pace(seconds)
+    with pace.running("Replaying", source.expected):
+        for row in replay_each(source.cases, writers, saved):
             rows.append(row)
-            bar.advance(task)
-            # The clock starts at the first row, so that a download does not use up the time.
-            deadline = min(deadline, time.monotonic() + seconds)
-            if time.monotonic() > deadline and len(rows) < source.expected:
-                notes.append(
-                    f"Stopped after {len(rows)} changes, at the limit of {seconds} s. "
-                    "The same command continues from there."
-                )
+            if not pace.advance():
                 break
+    left_out = source.left_out
     if not rows:
-        reason = source.left_out[0] if source.left_out else "none is of that --kind"
+        reason = left_out[0] if left_out else "none is of that --kind"
         raise InputError(f"no change of {source.name} can be replayed; {reason}")
-    if source.left_out:
-        notes.append(f"Left out {len(source.left_out)} unreadable, such as {source.left_out[0]}")
-    return rows, notes
+    unread = [f"Left out {len(left_out)} unreadable, such as {first}" for first in left_out[:1]]
+    return rows, [*pace.notes, *unread]
+
+
+def _with_other_title(predictions: tuple[Prediction, ...]) -> Prediction:
+    """The second writer is scored like a list's column."""
+    from patchexplainer.model.evaluation.baselines import AGAINST
+
+    ours, *others = predictions
+    return replace(ours, others={**ours.others, AGAINST: others[0].title}) if others else ours
+
+
+def _report(
+    rows: list[Prediction],
+    notes: list[str],
+    source: Source,
+    writers: list[Writer],
+    options: Options,
+) -> Report:
+    from patchexplainer.model.evaluation.report import build_report
+
+    setup, *others = (writer.setup.phrases() for writer in writers)
+    report = build_report(
+        rows, source=source.name, setup=setup, notes=notes, semantic=options.semantic
+    )
+    return replace(report, against=others[0] if others else ())
 
 
 def _show(report: Report, rows: list[Prediction], folder: Path, as_json: bool) -> None:
     from rich.console import Console
 
+    from patchexplainer.model.evaluation.answers import headline
     from patchexplainer.model.evaluation.output import PAGE, PREDICTIONS, report_json
     from patchexplainer.model.evaluation.terminal import print_report
 
@@ -203,4 +288,9 @@ def _show(report: Report, rows: list[Prediction], folder: Path, as_json: bool) -
         say(report_json(report))
     else:
         print_report(Console(highlight=False), report, rows)
-    say(f"Page: {folder / PAGE}\nPredictions: {folder / PREDICTIONS}", err=as_json)
+        say()
+        if report.preview and rows:  # by now the opening has scrolled away
+            say(headline(report.preview)[0], bold=True)
+    say(f"Page: {folder / PAGE}", err=as_json)
+    if rows:
+        say(f"Predictions: {folder / PREDICTIONS}", err=as_json)

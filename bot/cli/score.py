@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from patchexplainer.bot.cli.terminal import say
+from patchexplainer.bot.cli.terminal import complain, say
 
 TEXT_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
@@ -23,7 +23,7 @@ semantic_option = click.option(
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 def command(references: Path, predictions: Path, semantic: bool, as_json: bool) -> None:
     """Score a file of predictions against a file of references, line by line."""
-    from patchexplainer.model.evaluation.scores import METRICS, score_rows
+    from patchexplainer.model.evaluation.scores import METRICS, NO_SEMANTIC, score_rows
     from patchexplainer.model.evaluation.text_files import has_row_numbers, read_pairs
 
     wanted, given = read_pairs(references, predictions)
@@ -35,6 +35,8 @@ def command(references: Path, predictions: Path, semantic: bool, as_json: bool) 
                 err=True,
             )
     scores = score_rows(wanted, given, semantic=semantic)
+    if semantic and "semantic_similarity" not in scores:
+        complain(NO_SEMANTIC)
     # A cosine can fall a little below zero.
     means = {name: round(max(0.0, float(values.mean())), 4) for name, values in scores.items()}
     if as_json:

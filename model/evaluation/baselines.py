@@ -16,6 +16,12 @@ from patchexplainer.model.records import Context, FileContext
 
 OURS = "patchexplainer"
 BASELINES = {"nngen": "NNGen", "first_commit": "First commit", "last_title": "Last title"}
+AGAINST = "against"  # the second writer of a comparison
+MEANINGS = {
+    "nngen": "copies the title of the most similar earlier diff in the repository",
+    "first_commit": "copies the subject of the pull request's first commit",
+    "last_title": "copies the last title that was merged on the same files",
+}
 
 POOL = 1000  # how many earlier changes of the repository NNGen searches
 NEIGHBOURS = 5

@@ -1,7 +1,23 @@
 """The words and figures that the terminal and the page both show."""
 
-from patchexplainer.model.evaluation.report import Group, system_label
-from patchexplainer.model.evaluation.scores import Estimate
+from patchexplainer.model.evaluation.baselines import MEANINGS
+from patchexplainer.model.evaluation.report import Group, Report, system_label
+from patchexplainer.model.evaluation.scores import METRICS, Estimate
+
+BLIND = (
+    "Here the merged title and description are hidden, and the suggested title is scored by its "
+    "likeness to the merged one. That is not truth: a false title can score well."
+)
+BASELINE = "A baseline is a way to get a title with no model. A model should beat it."
+
+
+def metric_terms(report: Report) -> dict[str, str]:
+    return {METRICS[name].label: METRICS[name].meaning for name in report.variants}
+
+
+def baseline_terms(report: Report) -> dict[str, str]:
+    shown = {system for group in report.shown_groups().values() for system in group.scores}
+    return {system_label(name): meaning for name, meaning in MEANINGS.items() if name in shown}
 
 
 def interval(value: Estimate, digits: int = 1, *, signed: bool = False) -> str:

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from patchexplainer.model.evaluation.baselines import OURS
-from patchexplainer.model.evaluation.display import interval, verdicts
+from patchexplainer.model.evaluation import answers, display, markdown
+from patchexplainer.model.evaluation.baselines import AGAINST, OURS
 from patchexplainer.model.evaluation.metrics import bleu
 from patchexplainer.model.evaluation.predictions import Prediction
 from patchexplainer.model.evaluation.report import GROUPS, Group, Report, system_label
@@ -17,7 +17,10 @@ EXAMPLES = 200
 PLOTTED = ("bleu", "semantic_similarity", "edit_similarity")
 
 
-def render_page(report: Report, rows: Sequence[Prediction]) -> str:
+def render_page(
+    report: Report, rows: Sequence[Prediction], others: Sequence[Prediction] = ()
+) -> str:
+    """`others` are the second writer's predictions for the same changes."""
     environment = Environment(
         loader=PackageLoader(__package__, "."),
         autoescape=True,
@@ -25,20 +28,24 @@ def render_page(report: Report, rows: Sequence[Prediction]) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    page = environment.get_template("page.html").render(
+    environment.globals.update(
         report=report,
         rows=rows[:EXAMPLES],
+        others=others,
+        answers=answers,
+        display=display,
+        markdown=markdown,
+        AGAINST=AGAINST,
+        EXAMPLES=EXAMPLES,
         plotted=[metric for metric in PLOTTED if metric in report.variants],
         GROUPS=GROUPS,
         METRICS=METRICS,
         OURS=OURS,
         axis_end=_axis_end,
         bleu=bleu,
-        interval=interval,
         label=system_label,
-        verdicts=verdicts,
     )
-    return printable(page)
+    return printable(environment.get_template("page.html").render())
 
 
 def _axis_end(group: Group, metric: str) -> int:

@@ -3,8 +3,9 @@
 import hashlib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache
 from importlib.metadata import version
-from itertools import islice
+from itertools import islice, tee
 
 from patchexplainer.model.choice import DEFAULT_MODEL, SHIPPED_ADAPTER, ModelChoice
 from patchexplainer.model.evaluation.ablation import Ablation
@@ -45,9 +46,19 @@ class Setup:
         return (
             f"{model} at an endpoint" if choice.endpoint else model,
             *([f"adapter {choice.adapter.name}"] if choice.adapter else []),
+            *([] if choice.writer == "auto" else [f"writer {choice.writer}"]),
             "raw titles" if self.raw else "checked suggestions",
             *self.ablation.phrases(),
         )
+
+
+class Writer:
+    """A set-up with its model, which the preview and the replay load once between them."""
+
+    def __init__(self, setup: Setup) -> None:
+        self.setup, self.digest = setup, setup.digest()
+        # A stand-in's titles would be credited to the endpoint that failed.
+        self.suggester = Suggester(replace(setup.choice, fallback=False))
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,15 +68,21 @@ class _Answer:
     description: str
 
 
-def replay(cases: Iterable[Case], setup: Setup, saved: Predictions) -> Iterator[Prediction]:
+def replay_each(
+    cases: Iterable[Case], writers: Sequence[Writer], saved: Sequence[Predictions]
+) -> Iterator[tuple[Prediction, ...]]:
+    """Every writer's prediction for each case, which is read and searched for only once."""
+    copies = tee((replace(case, nearest=cache(case.nearest)) for case in cases), len(writers))
+    return zip(*map(replay, copies, writers, saved), strict=True)
+
+
+def replay(cases: Iterable[Case], writer: Writer, saved: Predictions) -> Iterator[Prediction]:
     """Yield a prediction for each case, in order, once it is saved. Saved ones are reused."""
-    # A stand-in's titles would be credited to the endpoint that failed.
-    suggester = Suggester(replace(setup.choice, fallback=False))
     remaining = iter(cases)
     while chunk := list(islice(remaining, CHUNK)):
         earlier = [_reusable(case, saved) for case in chunk]
         missing = [case for case, row in zip(chunk, earlier, strict=True) if row is None]
-        answers = _ask(suggester, missing, setup)
+        answers = _ask(writer.suggester, missing, writer.setup)
         for case, row in zip(chunk, earlier, strict=True):
             if row is None:
                 row = _prediction(case, next(answers), case.nearest(), saved.setup)

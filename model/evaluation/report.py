@@ -7,11 +7,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from patchexplainer.model.context.account.title_parts import split_title
-from patchexplainer.model.evaluation.baselines import BASELINES, OURS
+from patchexplainer.model.evaluation.baselines import AGAINST, BASELINES, OURS
 from patchexplainer.model.evaluation.predictions import Prediction
+from patchexplainer.model.evaluation.preview import Preview
 from patchexplainer.model.evaluation.scores import (
     CONFIDENCE,
     METRICS,
+    NO_SEMANTIC,
     Estimate,
     Values,
     estimate,
@@ -48,6 +50,8 @@ class Report:
     notes: tuple[str, ...] = ()
     confidence: float = CONFIDENCE
     version: int = 1
+    against: tuple[str, ...] = ()  # the second writer's set-up
+    preview: Preview | None = None
 
     def shown_groups(self) -> dict[str, Group]:
         """Without a group that has the same rows as the one that follows from it."""
@@ -60,7 +64,7 @@ class Report:
 
 
 def system_label(system: str) -> str:
-    return "PatchExplainer" if system == OURS else BASELINES.get(system, system)
+    return {OURS: "PatchExplainer", AGAINST: "Other writer", **BASELINES}.get(system, system)
 
 
 def build_report(
@@ -71,7 +75,11 @@ def build_report(
     notes: Sequence[str] = (),
     semantic: bool = True,
 ) -> Report:
+    if not rows:
+        return Report(source, tuple(setup), 0, {}, {}, tuple(notes))
     scores = _score_systems(rows, semantic)
+    if semantic and "semantic_similarity" not in scores[OURS]:
+        notes = [*notes, NO_SEMANTIC]
     members = {
         "all": [True] * len(rows),
         "diff": [row.kind == "diff" for row in rows],

@@ -1,6 +1,7 @@
 """Every metric over many rows, and how far each mean can be trusted."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from statistics import NormalDist
 
@@ -20,21 +21,51 @@ RESAMPLES = 2000
 @dataclass(frozen=True, slots=True)
 class Metric:
     label: str
+    meaning: str
     variant: str
     share: bool = False  # each row scores 0 or 100
 
 
 METRICS = {
-    "bleu": Metric("BLEU", "B-Norm: smoothed sentence BLEU-4 on mteval-v11a tokens, lower case"),
-    "meteor": Metric("METEOR", "NLTK's, matching by form and Porter stem, without synonyms"),
-    "rouge_l": Metric("ROUGE-L", "sentence F-score on words, beta 1.2, lower case"),
-    "exact_match": Metric("Exact", "the same words, apart from case and spacing", share=True),
-    "semantic_similarity": Metric("SemSim", f"cosine of {EMBEDDING_MODEL} embeddings"),
-    "edit_similarity": Metric("Edit", "1 - Levenshtein distance / longer length, case kept"),
+    "bleu": Metric(
+        "BLEU",
+        "how many runs of one to four words the two titles share",
+        "B-Norm: smoothed sentence BLEU-4 on mteval-v11a tokens, lower case",
+    ),
+    "meteor": Metric(
+        "METEOR",
+        "how many words they share, where 'fixes' matches 'fixed'",
+        "NLTK's, matching by form and Porter stem, without synonyms",
+    ),
+    "rouge_l": Metric(
+        "ROUGE-L",
+        "how many words they share in the same order",
+        "sentence F-score on words, beta 1.2, lower case",
+    ),
+    "exact_match": Metric(
+        "Exact",
+        "how often they are the same, word for word",
+        "the same words, apart from case and spacing",
+        share=True,
+    ),
+    "semantic_similarity": Metric(
+        "SemSim",
+        "how close they are in meaning, as a small model judges it",
+        f"cosine of {EMBEDDING_MODEL} embeddings",
+    ),
+    "edit_similarity": Metric(
+        "Edit",
+        "how little typing turns one into the other",
+        "1 - Levenshtein distance / longer length, case kept",
+    ),
     "prefix_accuracy": Metric(
-        "Prefix", "the same prefix, such as 'fix(api):', or none in both", share=True
+        "Prefix",
+        "how often they start with the same prefix, such as 'fix(api):', or with none",
+        "the same prefix, such as 'fix(api):', or none in both",
+        share=True,
     ),
 }
+NO_SEMANTIC = "SemSim is left out: it needs the `train` extra, which installs torch."
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,14 +80,18 @@ class Estimate:
 def score_rows(
     references: Sequence[str], predictions: Sequence[str], *, semantic: bool = True
 ) -> dict[str, Values]:
-    """Each metric's value for each row. Prefix accuracy, which is for titles, is left out."""
+    """Each metric's value for each row. Prefix accuracy, which is for titles, is left out.
+
+    So is semantic similarity, in an install that lacks torch.
+    """
     pairs = list(zip(references, predictions, strict=True))
     scores = {
         name: np.array([getattr(metrics, name)(*pair) for pair in pairs], dtype=np.float64)
         for name in ("bleu", "meteor", "rouge_l", "exact_match", "edit_similarity")
     }
     if semantic:
-        scores["semantic_similarity"] = _semantic_similarity(references, predictions)
+        with suppress(ModuleNotFoundError):
+            scores["semantic_similarity"] = _semantic_similarity(references, predictions)
     return {name: scores[name] for name in METRICS if name in scores}
 
 

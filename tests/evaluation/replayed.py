@@ -1,6 +1,7 @@
 """A small merged history to replay, as a clone, as a list and as a data set."""
 
 from dataclasses import dataclass
+from html.parser import HTMLParser
 from pathlib import Path
 
 from patchexplainer.model.data import mine
@@ -26,6 +27,20 @@ class Replayed:
     clones: str
     rows: Path
     data: Path
+
+
+class Page(HTMLParser):
+    def __init__(self, html):
+        super().__init__()
+        self.tags, self.links, self.text = [], [], ""
+        self.feed(html)
+
+    def handle_starttag(self, tag, attrs):
+        self.tags.append(tag)
+        self.links += [value for name, value in attrs if name in ("src", "href")]
+
+    def handle_data(self, data):
+        self.text += data
 
 
 def source(limit):
