@@ -1,4 +1,4 @@
-# `language: system` uses the patchexplainer on the PATH, where pre-commit would install torch again.
+# `language: system` uses the patchexplainer on the PATH, where pre-commit would install another copy.
 - id: patchexplainer
   name: Suggest a commit message
   entry: sh -c 'patchexplainer hook run -- "$@" || true' --

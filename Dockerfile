@@ -12,7 +12,7 @@ RUN if [ -n "$TORCH_INDEX" ]; then \
 COPY pyproject.toml README.md LICENSE ./
 COPY bot bot
 COPY model model
-RUN /opt/venv/bin/pip install -c requirements.txt .
+RUN /opt/venv/bin/pip install -c requirements.txt '.[train]'
 
 FROM python:3.11-slim
 # git is for mining and retraining; tini reaps the worker's children. Triton needs gcc and the C

@@ -4,9 +4,9 @@ BIN := .venv/bin
 
 .PHONY: install run lint quick test
 
-install: .venv/.installed
+install: .venv/.train-installed
 
-run: install
+run: .venv/.installed
 	@$(BIN)/patchexplainer describe --repo "$(REPO)"
 
 lint: .venv/.dev-installed
@@ -24,6 +24,10 @@ test: lint tests/node_modules
 .venv/.installed: pyproject.toml requirements.txt
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --constraint requirements.txt --editable .
+	touch $@
+
+.venv/.train-installed: .venv/.installed
+	$(BIN)/pip install --quiet --constraint requirements.txt --editable '.[train]'
 	touch $@
 
 .venv/.dev-installed: .venv/.installed

@@ -24,7 +24,7 @@ inputs:
     description: With true, the job fails if the title or description has a finding.
     default: "false"
   torch-index:
-    description: PyTorch's CPU package index, which saves downloading its CUDA libraries.
+    description: For a `model` without an endpoint; PyTorch's CPU package index, which has no CUDA libraries.
     default: ""
 
 # Every step runs outside the workspace, so nothing that a pull request holds can be imported.
@@ -55,11 +55,15 @@ runs:
       env:
         PYTHON: ${{ steps.python.outputs.python-path }}
         TORCH_INDEX: ${{ inputs.torch-index }}
+        # The built-in model and an endpoint need no PyTorch. Another local model may.
+        EXTRA: ${{ inputs.model != '' && inputs.endpoint == '' && '[train]' || '' }}
       run: |
         "$PYTHON" -I -m venv patchexplainer/venv
-        install=(patchexplainer/venv/bin/pip install --quiet -c "$GITHUB_ACTION_PATH/requirements.txt")
-        if [ -n "$TORCH_INDEX" ]; then "${install[@]}" --no-deps --index-url "$TORCH_INDEX" torch; fi
-        "${install[@]}" "$GITHUB_ACTION_PATH"
+        install=(patchexplainer/venv/bin/pip install --quiet --no-compile -c "$GITHUB_ACTION_PATH/requirements.txt")
+        if [ -n "$EXTRA" ] && [ -n "$TORCH_INDEX" ]; then
+          "${install[@]}" --no-deps --index-url "$TORCH_INDEX" torch
+        fi
+        "${install[@]}" "$GITHUB_ACTION_PATH$EXTRA"
 
     - name: Check and suggest
       shell: bash

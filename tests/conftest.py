@@ -1,4 +1,6 @@
+import os
 import shutil
+import tempfile
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -19,6 +21,13 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
+
+
+def pytest_configure(config):
+    """The tests' many eight-bit copies must not push the user's own out of their cache."""
+    assets = tempfile.TemporaryDirectory()
+    config.add_cleanup(assets.cleanup)
+    os.environ["HF_ASSETS_CACHE"] = assets.name
 
 
 @pytest.fixture(autouse=True)
@@ -53,6 +62,7 @@ def tiny_model(tmp_path_factory):
         num_hidden_layers=2,
         num_attention_heads=4,
         num_key_value_heads=2,
+        head_dim=16,
         tie_word_embeddings=True,
         bos_token_id=0,
         eos_token_id=0,

@@ -11,7 +11,7 @@ import pytest
 SLOW_PATHS = [
     Path(__file__).parent / name
     for name in """
-    adapters backends/test_engines.py backends/test_hardware.py
+    adapters backends/int8 backends/test_engines.py backends/test_hardware.py
     bot/cli bot/registration bot/server/test_faults.py bot/server/test_processes.py
     bot/test_action.py bot/test_end_to_end.py bot/test_image.py bot/test_mining.py
     bot/github bot/worker git/test_branches.py

@@ -10,7 +10,7 @@ from patchexplainer.bot.worker.rpc import serve_requests
 from patchexplainer.model.adapters.checks import base_model
 from patchexplainer.model.backends.chat import Meter
 from patchexplainer.model.backends.download import model_folder
-from patchexplainer.model.backends.load import check_fit
+from patchexplainer.model.backends.fit import check_fit
 from patchexplainer.model.choice import ModelChoice
 from patchexplainer.model.errors import ModelError, OutageError
 from patchexplainer.model.records import Context, Finding, Preferences, Suggestion

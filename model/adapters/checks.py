@@ -6,7 +6,7 @@ from patchexplainer.model.adapters.manifest import Manifest, read_manifest
 from patchexplainer.model.adapters.weights import check_whole
 from patchexplainer.model.backends.adapter_files import CONFIG, WEIGHTS, read_json
 from patchexplainer.model.backends.download import model_folder
-from patchexplainer.model.backends.load import check_fit
+from patchexplainer.model.backends.fit import check_fit
 from patchexplainer.model.choice import DEFAULT_MODEL, SHIPPED_ADAPTER, ModelChoice
 from patchexplainer.model.errors import ModelError
 from patchexplainer.model.prompt import PROMPT_VERSION

@@ -1,7 +1,5 @@
 """Any causal or sequence-to-sequence model, through transformers and peft."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -16,8 +14,6 @@ from patchexplainer.model.backends.protocol import MAX_TITLE_TOKENS, Candidate
 from patchexplainer.model.errors import ModelError
 from patchexplainer.model.prompt import MAX_PROMPT_TOKENS, fit_prompt
 from patchexplainer.model.records import Context
-
-_MAX_BEAMS = 4
 
 
 def load_pretrained(folder: Path) -> tuple[Any, Any]:
@@ -56,33 +52,34 @@ class TransformersBackend:
         window = getattr(config, "max_position_embeddings", None) or MAX_PROMPT_TOKENS * 2
         self._limit = min(MAX_PROMPT_TOKENS, window - 2 * MAX_TITLE_TOKENS)
 
-    def read(self, contexts: Sequence[Context], adapter: Path | None) -> "_Reading":
-        self._use(adapter)
-        return _Reading(self, [self._encode_prompt(context) for context in contexts])
-
     @torch.inference_mode()
-    def generate(self, prompt: list[int], count: int) -> list[Candidate]:
-        beams = min(count, _MAX_BEAMS)
+    def titles(self, context: Context, count: int) -> list[Candidate]:
+        prompt = self._encode_prompt(context)
         inputs = torch.tensor([prompt], device=self._base.device)
         one_line = {"stop_strings": "\n", "tokenizer": self._tokenizer}
-        outputs = self._model.generate(
+        found = self._model.generate(
             input_ids=inputs,
             attention_mask=torch.ones_like(inputs),
             max_new_tokens=MAX_TITLE_TOKENS,
             do_sample=False,
-            num_beams=beams,
-            num_return_sequences=beams,
+            num_beams=count,
+            num_return_sequences=count,
+            return_dict_in_generate=True,
+            output_scores=count > 1,
             **({} if self._seq2seq else one_line),
         )
-        start = 1 if self._seq2seq else len(prompt)
-        return [self._candidate(tokens[start:]) for tokens in outputs.tolist()]
+        titles = found.sequences[:, 1 if self._seq2seq else len(prompt) :].tolist()
+        # The rankers' weights for confidence were fitted to a causal model's.
+        rated = count > 1 and not self._seq2seq
+        scores = found.sequences_scores.tolist() if rated else [None] * count
+        return [self._candidate(*each) for each in zip(titles, scores, strict=True)]
 
-    def _candidate(self, tokens: list[int]) -> Candidate:
+    def _candidate(self, tokens: list[int], confidence: float | None) -> Candidate:
         known = [token for token in tokens if token < len(self._tokenizer)]  # not cluster tokens
         text = self._tokenizer.decode(known, skip_special_tokens=True)
         ended = "\n" in text or self._tokenizer.eos_token_id in tokens
         title = text.partition("\n")[0].strip()
-        return Candidate(title, complete=ended or len(tokens) < MAX_TITLE_TOKENS)
+        return Candidate(title, confidence, ended or len(tokens) < MAX_TITLE_TOKENS)
 
     def _encode(self, text: str) -> list[int]:
         encoded = self._tokenizer(text, add_special_tokens=False, split_special_tokens=True)
@@ -93,7 +90,7 @@ class TransformersBackend:
         end = [self._tokenizer.eos_token_id] if self._seq2seq else []
         return self._encode(prompt)[-self._limit :] + end
 
-    def _use(self, adapter: Path | None) -> None:
+    def use(self, adapter: Path | None) -> None:
         """Swap the adapter on the one base model."""
         wanted = stamp(adapter) if adapter else ()
         if wanted == self._loaded:
@@ -115,15 +112,3 @@ class TransformersBackend:
                 cause = " ".join(str(error).split())[:200]
                 raise ModelError(f"cannot load the adapter in {adapter}: {cause}") from error
         self._loaded, self._intact = wanted, adapter is None or is_plain_lora(adapter)
-
-
-@dataclass(slots=True)
-class _Reading:
-    backend: TransformersBackend
-    prompts: list[list[int]]
-
-    def titles(self, counts: Sequence[int]) -> list[list[Candidate]]:
-        return [
-            self.backend.generate(prompt, count) if count else []
-            for prompt, count in zip(self.prompts, counts, strict=True)
-        ]

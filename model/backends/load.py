@@ -3,29 +3,34 @@
 from collections.abc import Callable
 from pathlib import Path
 
+from patchexplainer.model.backends.extra import has_extra, require_extra
+from patchexplainer.model.backends.int8.shape import can_run
 from patchexplainer.model.backends.protocol import Backend
 
-Engine = Callable[[Path], Backend]  # loads the model in a folder
+Engine = Callable[[Path], Backend]  # for the model in a folder
+
+_GPU_DEVICES = ("/dev/nvidiactl", "/dev/dxg", "/dev/kfd")  # NVIDIA's, WSL's and AMD's drivers
 
 
 def engine_for(folder: Path, adapter: Path | None) -> Engine:
-    """The fast backend where it computes what transformers and peft would, and else those."""
-    from patchexplainer.model.backends import llama
+    """Eight bits on a CPU; transformers on a GPU, and for other kinds of model or adapter."""
+    if can_run(folder, adapter) and not _has_gpu():
+        from patchexplainer.model.backends.int8.backend import Int8Backend
 
-    if llama.can_run(folder, adapter) if adapter else llama.is_supported(folder):
-        from patchexplainer.model.backends.fast import FastBackend
-
-        return FastBackend
+        return Int8Backend
+    require_extra(f"running the model in {folder}")
     from patchexplainer.model.backends.hf import TransformersBackend
 
     return TransformersBackend
 
 
-def check_fit(adapter: Path, folder: Path) -> None:
-    """Refuse an adapter whose tensors are not those that the model in `folder` needs."""
-    from patchexplainer.model.backends import fit
+def _has_gpu() -> bool:
+    """torch takes seconds to import, so it is asked only where a driver is loaded."""
+    if not (any(Path(device).exists() for device in _GPU_DEVICES) and has_extra()):
+        return False
+    from patchexplainer.model.backends.hardware import cuda_works
 
-    fit.check_fit(adapter, folder)
+    return cuda_works()
 
 
 def is_chat_model(folder: Path) -> bool:

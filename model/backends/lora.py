@@ -1,14 +1,9 @@
-"""A peft LoRA adapter, laid out for the fused projections of `llama.py`."""
+"""What a peft adapter does to its base model, read without peft."""
 
 import math
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+import re
 from pathlib import Path
-
-import torch
-from safetensors import SafetensorError
-from safetensors.torch import load_file
-from torch import Tensor
+from typing import Any
 
 from patchexplainer.model.backends.adapter_files import (
     CONFIG,
@@ -17,8 +12,8 @@ from patchexplainer.model.backends.adapter_files import (
     read_json,
     read_shapes,
 )
-from patchexplainer.model.errors import ModelError
 
+PREFIX = "base_model.model."  # of each tensor's name, before the name of its module
 CLUSTER_ROWS = "trainable_tokens_delta"
 # Options that leave the arithmetic as it is here. Any other that is set, even one that peft adds
 # later, makes an adapter a variant.
@@ -29,14 +24,6 @@ _PLAIN_OPTIONS = {
     *("bias", "init_lora_weights", "trainable_token_indices"),  # judged by their values
     *("megatron_core", "qalora_group_size"),  # always set, and unused by themselves
 }
-
-
-@dataclass(frozen=True, slots=True)
-class Lora:
-    """Kept apart from the base weights, so that any number of adapters share one model."""
-
-    pairs: dict[str, tuple[Tensor, Tensor]]  # the down and up matrices of each projection
-    clusters: tuple[Tensor, Tensor] | None = None  # input and output rows, if one leads the title
 
 
 def is_plain_lora(folder: Path) -> bool:
@@ -55,39 +42,23 @@ def is_plain_lora(folder: Path) -> bool:
     )
 
 
-def read_lora(folder: Path, fused: Mapping[str, Sequence[tuple[str, int]]], like: Tensor) -> Lora:
-    """An adapter that has passed `check_fit`.
-
-    `fused` gives, for each projection, the modules that it joins and their output widths.
-    """
-    config = read_json(folder / CONFIG)
-    try:
-        stored = load_file(folder / WEIGHTS)
-    except (OSError, SafetensorError) as error:
-        raise ModelError(f"cannot read the adapter in {folder}: {error}") from error
-    tensors = {name.removeprefix("base_model.model."): value for name, value in stored.items()}
-    scale = config["lora_alpha"] / (
-        math.sqrt(config["r"]) if config.get("use_rslora") else config["r"]
-    )
-    pairs = {}
-    for name, modules in fused.items():
-        downs, ups = [], []
-        for module, width in modules:
-            up = tensors.pop(f"{module}.lora_B.weight", torch.zeros(width, 0))
-            ups.append(up.float() * scale)
-            if up.numel():
-                downs.append(tensors.pop(f"{module}.lora_A.weight"))
-        if downs:
-            pairs[name] = (torch.cat(downs).to(like), torch.block_diag(*ups).to(like))  # type: ignore[no-untyped-call]
-    return Lora(pairs, _leading_clusters(folder, tensors, like))
+def scale(config: dict[str, Any]) -> float:
+    """The factor of each low-rank product."""
+    rank = math.sqrt(config["r"]) if config.get("use_rslora") else config["r"]
+    return float(config["lora_alpha"] / rank)
 
 
-def _leading_clusters(
-    folder: Path, tensors: Mapping[str, Tensor], like: Tensor
-) -> tuple[Tensor, Tensor] | None:
-    rows = {name: value for name, value in tensors.items() if CLUSTER_ROWS in name}
-    if not rows or cluster_position(folder) != "before":
-        return None
-    inputs = next(value for name, value in rows.items() if "embed_tokens" in name)
-    outputs = next((value for name, value in rows.items() if "lm_head" in name), inputs)
-    return inputs.to(like), outputs.to(like)
+def is_adapted(module: str, layer: int, config: dict[str, Any]) -> bool:
+    """Whether the configuration asks for a product on this projection of a Llama's layer."""
+    targets, layers = config.get("target_modules"), config.get("layers_to_transform")
+    layers = [layers] if isinstance(layers, int) else layers
+    in_layer = not layers or layer in layers or module in (targets or ())
+    is_target = targets == "all-linear" or _names(targets or ["q_proj", "v_proj"], module)
+    return in_layer and is_target and not _names(config.get("exclude_modules") or [], module)
+
+
+def _names(modules: str | list[str], module: str) -> bool:
+    """peft takes a string as a pattern for the whole name, and a list as its endings."""
+    if isinstance(modules, str):
+        return bool(re.fullmatch(modules, module))
+    return f".{module}".endswith(tuple(f".{ending}" for ending in modules))

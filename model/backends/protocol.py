@@ -1,6 +1,5 @@
 """What the title ladder needs from a model."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
@@ -17,15 +16,13 @@ class Candidate:
     complete: bool = True  # False when the token limit cut it off
 
 
-class Reading(Protocol):
-    """A batch of changes that the model has read. It is valid until the next `read`."""
-
-    def titles(self, counts: Sequence[int]) -> list[list[Candidate]]:
-        """Up to `count` titles for each change, best first. One is the greedy title."""
-        ...
-
-
 class Backend(Protocol):
     batch_size: int
 
-    def read(self, contexts: Sequence[Context], adapter: Path | None) -> Reading: ...
+    def use(self, adapter: Path | None) -> None:
+        """Load the model with this adapter, in place of the last one."""
+        ...
+
+    def titles(self, context: Context, count: int) -> list[Candidate]:
+        """Up to `count` titles, best first. A single one is the greedy title."""
+        ...

@@ -82,6 +82,7 @@ DAMAGES = {
     "other rank": (edit_config(r=8), "does not have the rank 8"),
     "alpha as text": (edit_config(lora_alpha="4"), "lora_alpha is not"),
     "other targets": (edit_config(target_modules=["v_proj"]), "it lacks"),
+    "broken pattern": (edit_config(target_modules="(q_proj"), "is damaged"),
     "no such target": (edit_config(target_modules="nothing"), "nothing"),
     "no magnitudes": (edit_config(use_dora=True), "lora_magnitude_vector"),
     "tokens": (lambda folder: (folder / TOKENS).write_text('{"a": "b"}'), "a token's id"),

@@ -9,11 +9,13 @@ from transformers import AutoModelForCausalLM
 
 from patchexplainer.model.adapters.checks import check_against_model
 from patchexplainer.model.adapters.store import Adapters
-from patchexplainer.model.backends import fast, hf
+from patchexplainer.model.backends import hf
+from patchexplainer.model.backends.int8.backend import Int8Backend
 from patchexplainer.model.choice import DEFAULT_MODEL
 from patchexplainer.model.errors import ModelError
 from patchexplainer.model.writers.builtin.writer import BuiltinWriter
 from tests.adapters.files import DAMAGES, small_adapter
+from tests.backends.int8.exact import PROMPT, assert_agrees, with_peft
 from tests.cache_changes import change
 from tests.repos import run_cli
 
@@ -51,7 +53,7 @@ def lora(**options):
     )
 
 
-# Each with whether the fast backend runs it.
+# Each with whether it runs in eight bits.
 VARIANTS = {
     "plain": (lora(), True),
     "dora": (lora(use_dora=True), False),
@@ -62,6 +64,7 @@ VARIANTS = {
     "olora": (lora(init_lora_weights="olora"), False),
     "first layer": (lora(layers_to_transform=0), True),
     "pattern": (lora(target_modules=r".*\.1\..*_proj"), True),
+    "excluded": (lora(exclude_modules=["layers.1.mlp.down_proj"]), True),
     "all linear": (lora(target_modules="all-linear"), True),
     "whole module": (lora(modules_to_save=["norm"]), False),
     "head": (lora(target_modules=["lm_head"]), False),
@@ -90,13 +93,16 @@ def variants(tiny_model, tmp_path_factory):
 def test_one_writer_runs_every_variant_in_turn_as_peft_runs_it_alone(
     tiny_model, variants, monkeypatch
 ):
-    for module in (fast, hf):
-        monkeypatch.setattr(module, "pick_dtype", lambda device: torch.float32)
+    monkeypatch.setattr(hf, "pick_dtype", lambda device: torch.float32)
     writer, ours, alone, engines = BuiltinWriter(str(tiny_model)), {}, {}, {}
     for name, folder in variants.items():
         [ours[name]] = writer.draft_many([change()], adapter=folder)
-        [[title]] = hf.TransformersBackend(tiny_model).read([change()], folder).titles([1])
-        alone[name] = title.text
-        engines[name] = isinstance(writer._model.backend(folder), fast.FastBackend)
+        backend = writer._model.backend(folder)
+        engines[name] = isinstance(backend, Int8Backend)
+        if engines[name]:  # rounding may break a random model's near ties another way
+            assert_agrees(backend.read(PROMPT), with_peft(tiny_model, folder))
+        fresh = type(backend)(tiny_model)
+        fresh.use(folder)
+        alone[name] = fresh.titles(change(), 1)[0].text
     assert ours == alone and len(set(alone.values())) > len(variants) / 2
-    assert engines == {name: is_fast for name, (_, is_fast) in VARIANTS.items()}
+    assert engines == {name: is_int8 for name, (_, is_int8) in VARIANTS.items()}

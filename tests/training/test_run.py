@@ -11,7 +11,7 @@ from safetensors.torch import load_file
 from transformers import AutoModelForCausalLM, AutoTokenizer, LlamaConfig, LlamaForCausalLM
 
 from patchexplainer.model.adapters.manifest import read_manifest, write_manifest
-from patchexplainer.model.backends import fast
+from patchexplainer.model.backends.int8.backend import Int8Backend
 from patchexplainer.model.choice import ModelChoice
 from patchexplainer.model.errors import InputError, ModelError
 from patchexplainer.model.prompt import PROMPT_VERSION
@@ -23,6 +23,7 @@ from patchexplainer.model.training.objectives import Objectives
 from patchexplainer.model.training.recipe import PRESETS, Recipe
 from patchexplainer.model.training.run import encoder_for, train, with_clusters
 from patchexplainer.model.training.speed import compile_layers, speed_up
+from tests.backends.int8.exact import PROMPT, assert_agrees
 from tests.training.examples import example, examples
 
 
@@ -136,23 +137,19 @@ def test_an_adapter_learns_records_its_origin_and_opens_in_plain_peft(recipe, tm
 
 @pytest.mark.parametrize("position", ["before", "after"])
 def test_a_title_is_served_after_the_likeliest_cluster_only_if_that_leads(
-    recipe, tmp_path, monkeypatch, position
+    recipe, tmp_path, position
 ):
-    monkeypatch.setattr(fast, "pick_dtype", lambda device: torch.float32)
     manifest = train(examples(6), replace(recipe, rate=0.02), tmp_path, Controls())
     write_manifest(tmp_path, replace(manifest, cluster_position=position))  # as a stored one has it
-    backend, prompt = fast.FastBackend(Path(recipe.model)), "File: cache.py\nTitle:"
+    backend = Int8Backend(Path(recipe.model))
+    backend.use(tmp_path)
+    tree = backend.read(PROMPT)
     model = AutoModelForCausalLM.from_pretrained(recipe.model)
     size = model.config.vocab_size
     model.resize_token_embeddings(size + 3, mean_resizing=False)
-    model, tokens = PeftModel.from_pretrained(model, tmp_path), list(backend.encode(prompt))
-    if position == "before":
-        tokens.append(size + int(model(torch.tensor([tokens])).logits[0, -1, size:].argmax()))
-    expected = model(torch.tensor([tokens])).logits[0, -1, :size].log_softmax(-1)
-    found, scores = zip(
-        *backend.read_prompts([prompt], tmp_path).forest.choices(0, ()), strict=True
-    )
-    assert scores == pytest.approx(expected[list(found)].tolist(), abs=1e-4)
+    model = PeftModel.from_pretrained(model, tmp_path)
+    likeliest = size + int(model(torch.tensor([tree.prompt])).logits[0, -1, size:].argmax())
+    assert_agrees(tree, model, lead=(likeliest,) if position == "before" else ())
 
 
 def test_continuing_keeps_the_weights_and_the_privacy_of_the_start(recipe, tmp_path):

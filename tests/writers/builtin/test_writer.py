@@ -1,7 +1,6 @@
 """The built-in writer, called from many threads at once."""
 
 import threading
-import time
 from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
 
@@ -19,25 +18,28 @@ PATIENCE = 120  # only ends a test that would hang
 class HeldBackend:
     """Repeats each change's commit subject, once it is released."""
 
-    batch_size = 3
+    batch_size = 1
 
     def __init__(self):
-        self.batches, self.threads = [], set()
+        self.asked, self.threads = [], set()
         self.entered, self.release = threading.Event(), threading.Event()
 
-    def read(self, contexts, adapter):
-        subjects = [context.words.commits[0].subject for context in contexts]
-        self.batches.append((subjects, adapter))
+    def use(self, adapter):
+        self.adapter = adapter
+
+    def titles(self, context, count):
+        subject = context.words.commits[0].subject
         self.threads.add(threading.get_ident())
         self.entered.set()
         assert self.release.wait(PATIENCE)
-        if "poison" in subjects:
+        self.asked.append((subject, self.adapter))
+        if subject == "poison":
             raise RuntimeError("poison")
-        return SimpleNamespace(titles=lambda _: [[Candidate(each)] for each in subjects])
+        return [Candidate(subject)]
 
 
 @pytest.fixture
-def busy(monkeypatch, tmp_path):
+def busy(monkeypatch):
     """A writer whose model is held up over a first change."""
     backend = HeldBackend()
 
@@ -49,15 +51,9 @@ def busy(monkeypatch, tmp_path):
     monkeypatch.setattr(shared, "check_fit", lambda *_: None)
     monkeypatch.setattr(builtin, "check_adapter", lambda *_: None)
     writer = builtin.BuiltinWriter()
-    writer._model.backend(tmp_path)  # a second adapter, whose first check would wait too
 
     def queue(subject, adapter=None):
-        before, deadline = len(writer._model._waiting), time.monotonic() + PATIENCE
-        draft = pool.submit(next, writer.draft_many([change(commits=[subject])], adapter=adapter))
-        while len(writer._model._waiting) == before:
-            assert time.monotonic() < deadline
-            time.sleep(0.005)
-        return draft
+        return pool.submit(next, writer.draft_many([change(commits=[subject])], adapter=adapter))
 
     with ThreadPoolExecutor(8) as pool:
         pool.submit(next, writer.draft_many([change(commits=["first"])]))
@@ -66,20 +62,17 @@ def busy(monkeypatch, tmp_path):
         backend.release.set()
 
 
-def test_calls_that_wait_for_the_same_adapter_share_a_batch(busy, tmp_path):
+def test_each_call_gets_its_own_adapter_on_the_models_one_thread(busy, tmp_path):
     asked = {"a": None, "b": tmp_path, "c": None, "d": None, "e": None}
     drafts = [busy.queue(*each) for each in asked.items()]
     busy.backend.release.set()
     assert [draft.result(PATIENCE) for draft in drafts] == list(asked)
-    assert busy.backend.batches[1:] == [
-        (["a", "c", "d"], SHIPPED_ADAPTER),
-        (["b"], tmp_path),
-        (["e"], SHIPPED_ADAPTER),
-    ]
+    expected = {subject: adapter or SHIPPED_ADAPTER for subject, adapter in asked.items()}
+    assert dict(busy.backend.asked[1:]) == expected
     assert len(busy.backend.threads) == 1
 
 
-def test_a_change_that_breaks_its_batch_fails_alone(busy):
+def test_a_change_that_breaks_the_model_fails_alone(busy):
     good, bad = busy.queue("good"), busy.queue("poison")
     busy.backend.release.set()
     assert good.result(PATIENCE) == "good"
@@ -89,4 +82,4 @@ def test_a_change_that_breaks_its_batch_fails_alone(busy):
 def test_a_title_that_needs_no_model_does_not_wait_for_it(busy):
     [suggestion] = busy.writer.suggest_many([change(title="Evict expired entries")])
     assert (suggestion.title, suggestion.title_source) == ("Evict expired entries", "author")
-    assert len(busy.backend.batches) == 1
+    assert busy.backend.asked == []

@@ -1,10 +1,9 @@
-"""Greedy and beam search, as generators that yield the sequences that they need run next."""
+"""Greedy and beam search for a title."""
 
-from collections.abc import Callable, Generator
 from dataclasses import dataclass
 
+from patchexplainer.model.backends.int8.tree import STEP_TOKENS, Tokens, Tree
 from patchexplainer.model.backends.protocol import MAX_TITLE_TOKENS
-from patchexplainer.model.backends.tree import STEP_TOKENS, Choices, Tokens
 
 _LONGEST_MATCH = 3
 _HOPELESS = 6.0  # a beam this far below the best finished title, in log-probability, is dropped
@@ -17,24 +16,20 @@ class Found:
     complete: bool = False
 
 
-Lookup = Callable[[Tokens], Choices | None]
-Search = Generator[list[Tokens], None, list[Found]]
-
-
-def greedy(lookup: Lookup, prompt: Tokens, ends: frozenset[int]) -> Search:
+def greedy(tree: Tree, ends: frozenset[int]) -> Found:
     """The likeliest token at each step. Titles mostly copy from the prompt, so guess from it."""
     tokens: Tokens = ()
     score = 0.0
     while len(tokens) < MAX_TITLE_TOKENS:
-        if (choices := lookup(tokens)) is None:
-            yield _guesses(tokens, prompt, ends)
+        if (choices := tree.choices(tokens)) is None:
+            tree.grow(_guesses(tokens, tree.prompt, ends))
             continue
         token, gain = choices[0]
         score += gain
         if token in ends:
-            return [Found((*tokens, token), score, complete=True)]
+            return Found((*tokens, token), score, complete=True)
         tokens = (*tokens, token)
-    return [Found(tokens, score)]
+    return Found(tokens, score)
 
 
 def _guesses(tokens: Tokens, prompt: Tokens, ends: frozenset[int]) -> list[Tokens]:
@@ -59,17 +54,17 @@ def _guesses(tokens: Tokens, prompt: Tokens, ends: frozenset[int]) -> list[Token
     return list(wanted)
 
 
-def beams(lookup: Lookup, ends: frozenset[int], count: int) -> Search:
+def beams(tree: Tree, ends: frozenset[int], count: int) -> list[Found]:
     """Up to `count` likely titles."""
     live = [Found((), 0.0)]
     done: list[Found] = []
     for _ in range(MAX_TITLE_TOKENS):
-        if missing := [beam.tokens for beam in live if lookup(beam.tokens) is None]:
-            yield missing
+        if missing := [beam.tokens for beam in live if tree.choices(beam.tokens) is None]:
+            tree.grow(missing)
         grown = [
             Found((*beam.tokens, token), beam.score + gain, token in ends)
             for beam in live
-            for token, gain in lookup(beam.tokens) or ()
+            for token, gain in tree.choices(beam.tokens) or ()
         ]
         best = sorted(grown, key=lambda beam: -beam.score)[: min(count, STEP_TOKENS)]
         done += [beam for beam in best if beam.complete]
