@@ -5,14 +5,10 @@ from functools import wraps
 from pathlib import Path
 
 import click
-from pydantic_core import to_json
 
 from patchexplainer.model.errors import PatchExplainerError
 
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
-COUNT, POSITIVE = click.IntRange(0), click.IntRange(1)
-
-json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 
 
 def list_command(text: str) -> Callable[[Callable[..., None]], click.Command]:
@@ -32,10 +28,6 @@ def list_command(text: str) -> Callable[[Callable[..., None]], click.Command]:
         return command
 
     return decorate
-
-
-def show(result: object, text: Callable[[], str], as_json: bool) -> None:
-    click.echo(to_json(result) if as_json else text())
 
 
 def markdown(header: tuple[str, ...], rows: list[tuple[str, ...]]) -> str:

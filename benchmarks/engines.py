@@ -1,129 +1,176 @@
-"""The same weights under the usual engines. Each turns a prompt into its greedy title."""
+"""One way to a title, as a process: `engines.py NAME CACHE` answers each line of JSON with one.
 
+The released version runs this file too, so it imports no other benchmark, and each engine imports
+its own libraries. Reading the change and building its context are not timed.
+"""
+
+import hashlib
 import json
-import shutil
-from collections.abc import Callable, Iterator
-from concurrent.futures import ProcessPoolExecutor
-from contextlib import AbstractContextManager, ExitStack, contextmanager
+import os
+import sys
+import time
+from collections.abc import Callable
 from functools import cache
-from importlib.util import find_spec
-from multiprocessing import get_context
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from urllib.request import Request, urlopen
 
-import torch
-from peft import PeftModel
-from transformers import AutoModelForCausalLM, AutoTokenizer
-from transformers.utils import logging
+from tokenizers import Tokenizer
 
-from benchmarks.llama_cpp_server import LLAMA_SERVER, export_gguf, llama_server
-from patchexplainer.model.backends.adapter_files import TOKENS, read_json
 from patchexplainer.model.backends.download import model_folder
-from patchexplainer.model.backends.hardware import pick_device
-from patchexplainer.model.backends.protocol import MAX_TITLE_TOKENS
 from patchexplainer.model.choice import DEFAULT_MODEL, SHIPPED_ADAPTER
+from patchexplainer.model.data.mine import example_at
+from patchexplainer.model.git.repository import Repository
+from patchexplainer.model.prompt import fit_prompt
+from patchexplainer.model.records import Context
+from patchexplainer.model.suggest import Suggester
 
-Engine = Callable[[str], str]
-
-
-def installed() -> dict[str, Callable[[Path], AbstractContextManager[Engine]]]:
-    found = {"CTranslate2 int8": ctranslate2_int8} if find_spec("ctranslate2") else {}
-    return found | ({"llama.cpp Q8_0": llama_cpp_q8} if LLAMA_SERVER else {})
-
-
-@contextmanager
-def others() -> Iterator[dict[str, Engine]]:
-    """Those that are installed, by name."""
-    with TemporaryDirectory() as scratch, ExitStack() as stack:
-        folder = cache(lambda: merged(Path(scratch)))
-        yield {name: stack.enter_context(start(folder())) for name, start in installed().items()}
+Engine = Callable[[Context], str]
+TITLE_TOKENS = 40
+SIDE = 2048  # of the floor's matrix
 
 
-def adapted(dtype: torch.dtype) -> PeftModel:
+def title(_: Path) -> Engine:
+    suggester = Suggester()
+    return lambda context: next(suggester.draft_many([context]))
+
+
+def whole(_: Path) -> Engine:
+    suggester = Suggester()
+    return lambda context: suggester.suggest(context).title
+
+
+def plain(_: Path) -> Engine:
+    """transformers + peft in float32, as their documentation shows."""
+    import torch
+
+    model, ends = _adapted(), _ends()
+
+    def write(context: Context) -> str:
+        prompt = torch.tensor([_prompt(context)])
+        with torch.inference_mode():
+            [output] = model.generate(
+                input_ids=prompt,
+                attention_mask=torch.ones_like(prompt),
+                max_new_tokens=TITLE_TOKENS,
+                eos_token_id=ends,
+                pad_token_id=ends[0],
+            )
+        return _first_line(output[prompt.shape[1] :].tolist())
+
+    return write
+
+
+def remembered(folder: Path) -> Engine:
+    """`plain`, with each title kept under a digest of its adapter and its prompt."""
+    engine = cache(plain)
+    adapter = hashlib.sha256((SHIPPED_ADAPTER / "adapter_model.safetensors").read_bytes()).digest()
+    (folder / "float32").mkdir(exist_ok=True)
+
+    def write(context: Context) -> str:
+        digest = hashlib.sha256(adapter + json.dumps(_prompt(context)).encode())
+        file = folder / "float32" / digest.hexdigest()
+        if not file.exists():
+            file.with_suffix(".part").write_text(engine(folder)(context))
+            file.with_suffix(".part").rename(file)
+        return file.read_text()
+
+    return write
+
+
+def ctranslate2(_: Path) -> Engine:
+    """In int8, with the adapter merged in."""
+    from ctranslate2 import Generator, converters
+    from transformers import AutoTokenizer
+
+    with TemporaryDirectory() as merged:
+        _adapted().merge_and_unload().save_pretrained(merged)
+        AutoTokenizer.from_pretrained(model_folder(DEFAULT_MODEL)).save_pretrained(merged)
+        converters.TransformersConverter(merged).convert(f"{merged}/int8", quantization="int8")
+        generator = Generator(f"{merged}/int8", intra_threads=len(os.sched_getaffinity(0)))
+
+    def write(context: Context) -> str:
+        prompt = list(map(_tokenizer().id_to_token, _prompt(context)))
+        [result] = generator.generate_batch(
+            [prompt], max_length=TITLE_TOKENS, end_token=_ends(), include_prompt_in_result=False
+        )
+        return _first_line(result.sequences_ids[0])
+
+    return write
+
+
+def floor(_: Path) -> Engine:
+    """No title: only as much arithmetic as the prompt's matrix products, in large int8 ones."""
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+    import numpy as np
+    import onnx
+    import onnxruntime
+
+    model = onnx.parser.parse_model(
+        f'<ir_version: 8, opset_import: ["": 17]> product (uint8[n, {SIDE}] x)'
+        f" => (int32[n, {SIDE}] y) {{ y = MatMulInteger(x, w) }}"
+    )
+    matrix = np.random.default_rng(0).integers(-64, 64, (SIDE, SIDE), np.int8)
+    model.graph.initializer.append(onnx.numpy_helper.from_array(matrix, "w"))
+    session, config = onnxruntime.InferenceSession(model.SerializeToString()), _config()
+    width, shared = config["hidden_size"], config["num_key_value_heads"]
+    keys = width * shared // config["num_attention_heads"]
+    layer = width * (2 * width + 2 * keys + 3 * config["intermediate_size"])
+
+    def multiply(context: Context) -> str:
+        rows = np.ones((len(_prompt(context)), SIDE), np.uint8)
+        for _ in range(round(config["num_hidden_layers"] * layer / SIDE**2)):
+            session.run(None, {"x": rows})
+        return ""
+
+    return multiply
+
+
+def _adapted():
+    import torch
+    from peft import PeftModel
+    from transformers import AutoModelForCausalLM, logging
+
     logging.disable_progress_bar()
-    model = AutoModelForCausalLM.from_pretrained(model_folder(DEFAULT_MODEL), dtype=dtype)
-    file = SHIPPED_ADAPTER / TOKENS
-    if file.exists() and (tokens := read_json(file)):
-        model.resize_token_embeddings(max(tokens.values()) + 1, mean_resizing=False)
+    model = AutoModelForCausalLM.from_pretrained(model_folder(DEFAULT_MODEL), dtype=torch.float32)
     return PeftModel.from_pretrained(model, SHIPPED_ADAPTER)
 
 
-def merged(scratch: Path) -> Path:
-    """A folder with the adapter merged into the base, as the other engines need it."""
-    base, folder = model_folder(DEFAULT_MODEL), scratch / "merged"
-    model = adapted(torch.float32).merge_and_unload()
-    model.resize_token_embeddings(json.loads((base / "config.json").read_bytes())["vocab_size"])
-    model.save_pretrained(folder)
-    for name in ("tokenizer.json", "tokenizer_config.json"):
-        shutil.copyfile(base / name, folder / name)
-    return folder
-
-
-def plain() -> Engine:
-    """transformers and peft: float32 on a CPU, bfloat16 on a GPU."""
-    device = pick_device()
-    model = adapted(torch.bfloat16 if device.type == "cuda" else torch.float32).to(device)
-    tokenizer = AutoTokenizer.from_pretrained(model_folder(DEFAULT_MODEL))
-
-    @torch.inference_mode()
-    def title(prompt: str) -> str:
-        inputs = tokenizer(prompt, return_tensors="pt").to(device)
-        ends = [tokenizer.eos_token_id, *tokenizer.encode("\n")]
-        output = model.generate(
-            **inputs, max_new_tokens=MAX_TITLE_TOKENS, eos_token_id=ends, pad_token_id=ends[0]
-        )
-        return _first_line(tokenizer.decode(output[0, inputs.input_ids.shape[1] :]))
-
-    return title
-
-
-@contextmanager
-def ctranslate2_int8(folder: Path) -> Iterator[Engine]:
-    """In a process of its own: two thread pools in one make OpenMP slow both down."""
-    with ProcessPoolExecutor(1, get_context("spawn")) as process:
-        yield lambda prompt: process.submit(_ctranslate2_title, folder, prompt).result()
-
-
-def _ctranslate2_title(folder: Path, prompt: str) -> str:
-    generator, tokenizer = _ctranslate2(folder)
-    [result] = generator.generate_batch(
-        [tokenizer.tokenize(prompt)],
-        max_length=MAX_TITLE_TOKENS,
-        end_token=[tokenizer.eos_token, *tokenizer.tokenize("\n")],
-        include_prompt_in_result=False,
-    )
-    return _first_line(tokenizer.decode(result.sequences_ids[0]))
+def _config() -> dict:
+    return json.loads((model_folder(DEFAULT_MODEL) / "config.json").read_bytes())
 
 
 @cache
-def _ctranslate2(folder: Path) -> tuple:
-    import ctranslate2
-
-    converted = str(folder.with_name("ctranslate2"))
-    converter = ctranslate2.converters.TransformersConverter(str(folder))
-    converter.convert(converted, quantization="int8")
-    generator = ctranslate2.Generator(converted, intra_threads=torch.get_num_threads())
-    return generator, AutoTokenizer.from_pretrained(folder)
+def _tokenizer() -> Tokenizer:
+    return Tokenizer.from_file(str(model_folder(DEFAULT_MODEL) / "tokenizer.json"))
 
 
-@contextmanager
-def llama_cpp_q8(folder: Path) -> Iterator[Engine]:
-    model = export_gguf(folder, folder.with_suffix(".gguf"))
-    with llama_server(model, "-c", 2048, "-t", torch.get_num_threads()) as url:
-
-        def title(prompt: str) -> str:
-            body = {
-                "prompt": prompt,
-                "n_predict": MAX_TITLE_TOKENS,
-                "temperature": 0,
-                "stop": ["\n"],
-            }
-            with urlopen(Request(f"{url}/completion", json.dumps(body).encode())) as reply:
-                return _first_line(json.load(reply)["content"])
-
-        yield title
+def _encode(text: str) -> list[int]:
+    return _tokenizer().encode(text, add_special_tokens=False).ids
 
 
-def _first_line(text: str) -> str:
-    return text.partition("\n")[0].strip()
+def _prompt(context: Context) -> list[int]:
+    return _encode(fit_prompt(context, lambda text: len(_encode(text))))
+
+
+def _ends() -> list[int]:
+    return [_config()["eos_token_id"], *_encode("\n")]
+
+
+def _first_line(tokens: list[int]) -> str:
+    return _tokenizer().decode(tokens).partition("\n")[0].strip()
+
+
+def main(name: str, folder: str) -> None:
+    engines = (title, whole, plain, remembered, ctranslate2, floor)
+    engine = {each.__name__: each for each in engines}[name](Path(folder))
+    for change in map(json.loads, sys.stdin):
+        with Repository(Path(change["git_dir"])) as repository:
+            context = example_at(repository, change["commit"], change["kind"]).context
+        time.sleep(0.05)  # the last engine's threads spin for a while before they rest
+        start = time.perf_counter()
+        text = engine(context)
+        print(json.dumps({"seconds": time.perf_counter() - start, "title": text}), flush=True)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

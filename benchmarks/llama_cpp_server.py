@@ -79,17 +79,18 @@ def llama_server(model, *options):
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
     with subprocess.Popen(list(map(str, command)), **quiet) as server:
         try:
-            yield _wait_for(f"http://127.0.0.1:{port}", server)
+            wait_for(f"http://127.0.0.1:{port}/health", server)
+            yield f"http://127.0.0.1:{port}"
         finally:
             server.kill()
 
 
-def _wait_for(url, server):
+def wait_for(url, server):
     while server.poll() is None:
         try:
-            urlopen(f"{url}/health", timeout=5).close()
+            urlopen(url, timeout=5).close()
         except OSError:
             time.sleep(0.2)
         else:
-            return url
-    raise RuntimeError(f"llama-server exited with status {server.returncode}")
+            return
+    raise RuntimeError(f"{server.args[0]} exited with status {server.returncode}")

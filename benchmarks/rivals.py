@@ -1,209 +1,171 @@
-"""Times `describe`, aicommits and PR-Agent on the same changes, and scores their titles.
+"""Whole commands, start-up included, against aicommits and PR-Agent on Ollama.
 
-Each time is one whole command, start-up included, on a scratch repository that lacks the real
-message. The rivals use a llama.cpp server ($LLAMA_SERVER) whose model is already loaded and whose
-prompt cache is on; ours loads its model every time. Their replies are cut at a fixed length, which
-saves them time. A failure or a timeout keeps its time and scores 0. A second run resumes the first.
+Each tool that asks a server has one to itself, with the model loaded, and sees no change twice.
+So Ollama's prompt cache saves it its fixed instructions, as it would for a user, and no more.
 """
 
 import json
+import os
+import subprocess
 import sys
+import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, ExitStack
-from dataclasses import asdict, dataclass
-from functools import cache
-from itertools import islice
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from statistics import mean, median
+from statistics import mean
 
-import click
-
-from benchmarks.cli import FILE, POSITIVE, json_option, list_command, markdown, show
-from benchmarks.llama_cpp_server import LLAMA_SERVER, export_gguf, llama_server
-from benchmarks.sampling import read_sample
-from benchmarks.scratch import MAX_DIFF, Change, small_change, staged
-from benchmarks.tools import (
-    AICOMMITS,
-    CONTEXT_TOKENS,
-    OURS,
-    PR_AGENT,
-    REPLY_TOKENS,
-    TOOLS,
-    Attempt,
-    run_ours,
-    run_rival,
-)
-from patchexplainer.model.backends.download import model_folder
+from benchmarks.ollama import MODEL, WINDOW, ollama, relay
+from benchmarks.sampling import Change, changes
+from benchmarks.scratch import git, staged
+from benchmarks.turns import Lap, Options, Result, Turn, scores, speeds, take_turns
 from patchexplainer.model.errors import InputError
-from patchexplainer.model.evaluation.metrics import bleu
-from patchexplainer.model.evaluation.rows import Row
-from patchexplainer.model.git.repository import Repository
 
-Attempts = Mapping[str, Sequence[Attempt]]  # by tool; a shorter list is on the first changes
-
-
-@dataclass(frozen=True)
-class Options:
-    rows: Path
-    clones: str
-    cache: Path
-    aicommits: Path | None = None
-    pr_agent: Path | None = None
-    count: int = 20
-    pr_agent_count: int | None = None
-    model: str = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
-    seed: int = 0
-    timeout: int = 150
-    again: Sequence[str] = ()
-
-    @property
-    def programs(self) -> dict[str, Path]:
-        given = {AICOMMITS: self.aicommits, PR_AGENT: self.pr_agent}
-        return {tool: program for tool, program in given.items() if program}
+OURS = [sys.executable, "-P", "-m", "patchexplainer.bot.cli"]
+TIMEOUT = 300
+# aicommits keeps only its reply's first line. A description needs more.
+TITLE_TOKENS, DESCRIPTION_TOKENS = 64, 400
+Contender = Callable[[Change], Lap]
 
 
-@dataclass(frozen=True)
-class Standing:
-    """One tool's figures, and ours on the same changes."""
-
-    count: int
-    median_seconds: float
-    our_median_seconds: float
-    bleu: float
-    our_bleu: float
-    failures: int
-    cut_replies: int
-
-
-def compare(options: Options) -> tuple[list[Change], Attempts]:
-    """One tool runs at a time, so that each keeps its prompt cache."""
-    if options.programs and not LLAMA_SERVER:
-        raise InputError("put llama-server on the PATH or in LLAMA_SERVER")
-    options.cache.mkdir(parents=True, exist_ok=True)
-    changes = list(
-        islice(read_sample(options.rows, options.clones, options.seed, _usable), options.count)
-    )
-    if not changes:
-        raise InputError(f"{options.rows} has no readable diff under {MAX_DIFF:,} characters")
-    attempts = {}
-    with ExitStack() as stack:
-        server = cache(lambda: stack.enter_context(_serve(options)))
-        for tool in (OURS, *options.programs):
-            chosen = changes[: options.pr_agent_count] if tool == PR_AGENT else changes
-            attempts[tool] = list(_attempts(tool, chosen, options, server))
-    return changes, attempts
-
-
-def _usable(repository: Repository, row: Row) -> Change | None:
-    change = small_change(repository, row) if row.kind == "diff" else None
-    return change if change and change.reference else None
-
-
-def _attempts(
-    tool: str, changes: Sequence[Change], options: Options, server: Callable[[], str]
-) -> Iterator[Attempt]:
-    journal = options.cache / "rivals.jsonl"
-    journal.touch()
-    lines = map(json.loads, journal.read_text().splitlines())
-    saved = {tuple(line.pop("key")): Attempt(**line) for line in lines}
-    settings = () if tool == OURS else (options.model, REPLY_TOKENS[tool])
-    for number, change in enumerate(changes, start=1):
-        key = (tool, change.repository, change.commit, options.timeout, *settings)
-        attempt = None if tool in options.again else saved.get(key)
-        if attempt is None:
-            attempt = _attempt(tool, change, options, server)
-            with journal.open("a") as file:
-                print(json.dumps({"key": key, **asdict(attempt)}), file=file)
-            progress = f"{tool} {number}/{len(changes)}: {attempt.seconds:.1f} s {attempt.failure}"
-            print(progress, file=sys.stderr)
-        yield attempt
-
-
-def _attempt(tool: str, change: Change, options: Options, server: Callable[[], str]) -> Attempt:
-    with staged(change) as scratch:
-        if tool == OURS:
-            return run_ours(scratch, options.timeout)
-        return run_rival(tool, options.programs[tool], scratch, server(), options.timeout)
-
-
-def _serve(options: Options) -> AbstractContextManager[str]:
-    model = options.cache / f"{Path(options.model).name}-Q8_0.gguf"
-    if not model.exists():
-        export_gguf(model_folder(options.model), model.with_suffix(".part")).rename(model)
-    return llama_server(model, "-c", CONTEXT_TOKENS, "--offline", "--seed", options.seed)
-
-
-def standings(changes: Sequence[Change], attempts: Attempts) -> dict[str, Standing]:
-    def score(tried: Sequence[Attempt]) -> float:
-        return mean(bleu(c.reference, a.title) for c, a in zip(changes, tried, strict=False))
-
-    found = {}
-    for tool, theirs in attempts.items():
-        ours = attempts[OURS][: len(theirs)]
-        found[tool] = Standing(
-            count=len(theirs),
-            median_seconds=median(attempt.seconds for attempt in theirs),
-            our_median_seconds=median(attempt.seconds for attempt in ours),
-            bleu=score(theirs),
-            our_bleu=score(ours),
-            failures=sum(bool(attempt.failure) for attempt in theirs),
-            cut_replies=sum(attempt.cut_replies for attempt in theirs),
-        )
-    return found
-
-
-def table(found: Mapping[str, Standing]) -> str:
-    header = ("Tool", "Changes", "Median", "Times ours", "BLEU", "Our BLEU", "Failures")
-    rows = [
-        (
-            tool,
-            str(each.count),
-            f"{each.median_seconds:.1f} s",
-            f"{each.median_seconds / each.our_median_seconds:.1f}",
-            f"{each.bleu:.1f}",
-            f"{each.our_bleu:.1f}",
-            str(each.failures),
-            str(each.cut_replies),
-        )
-        for tool, each in found.items()
+def commands(options: Options) -> Result:
+    with _served(options, _aicommits, TITLE_TOKENS) as aicommits:
+        ours = {"describe": partial(_in_scratch, _describe), "hook": partial(_in_scratch, _hook)}
+        turns = _race(options, {"aicommits": aicommits, **ours})
+    against = "aicommits on Ollama"
+    lines = [
+        (what, against, *speeds(turns, "aicommits", name), "3x", _sample(turns, "aicommits", name))
+        for name, what in (("describe", "`describe`"), ("hook", "`git commit` with the hook"))
     ]
-    return markdown((*header, "Cut replies"), rows)
+    cells = scores(turns, "aicommits", "describe")
+    lines.append(("BLEU of `describe`", against, *cells, "better", f"{len(turns)} changes"))
+    return Result(lines, turns)
 
 
-def side_by_side(changes: Sequence[Change], attempts: Attempts) -> str:
-    lines = []
-    for at, change in enumerate(changes):
-        lines += ["", f"{change.repository} {change.commit[:10]}"]
-        lines.append(f"  {'merged as':24}{change.reference}")
-        for tool, tried in attempts.items():
-            for attempt in tried[at : at + 1]:
-                title = attempt.title or f"({attempt.failure})"
-                lines.append(f"  {tool:15}{attempt.seconds:5.1f} s  {title}")
-    return "\n".join(lines)
+def chat(options: Options) -> Result:
+    with (
+        _served(options, _pr_agent, DESCRIPTION_TOKENS) as pr_agent,
+        _served(options, _chat_writer, DESCRIPTION_TOKENS) as ours,
+    ):
+        turns = _race(options, {"PR-Agent": pr_agent, "ours": ours})
+    cells, sample = speeds(turns, "PR-Agent", "ours"), _sample(turns, "PR-Agent", "ours")
+    tokens = (_tokens([turn.laps[name] for turn in turns]) for name in ("PR-Agent", "ours"))
+    lines = [
+        ("The chat writer", "PR-Agent, on the same Ollama model", *cells, "2x", sample),
+        ("… tokens read + written", "PR-Agent", *tokens, "", "", "means for a change"),
+    ]
+    return Result(lines, turns)
 
 
-def program_options(function: Callable[..., None]) -> Callable[..., None]:
-    for tool in (PR_AGENT, AICOMMITS):
-        text = "Its executable. Without it, it is not run."
-        function = click.option(f"--{tool}", type=FILE, help=text)(function)
-    return function
+def _race(options: Options, contenders: Mapping[str, Contender]) -> list[Turn]:
+    listed = options.rows, options.clones, options.seed
+    return take_turns(contenders, changes(*listed, options.count + 1, ("diff",), small=True))
 
 
-@list_command(__doc__)
-@click.option("--cache", required=True, type=Path, help="Keeps the GGUF file and rivals.jsonl.")
-@program_options
-@click.option("--count", default=Options.count, type=POSITIVE, help="How many changes.")
-@click.option("--pr-agent-count", type=POSITIVE, help="Give PR-Agent only the first so many.")
-@click.option("--model", default=Options.model, help="The rivals' model.")
-@click.option("--seed", default=Options.seed, help="For the sample and the server.")
-@click.option("--timeout", default=Options.timeout, type=POSITIVE, help="Seconds for a command.")
-@click.option("--again", multiple=True, type=click.Choice(TOOLS), help="Ignore its saved results.")
-@json_option
-def main(as_json: bool, **options) -> None:
-    changes, attempts = compare(Options(**options))
-    found = standings(changes, attempts)
-    show(found, lambda: f"{table(found)}\n{side_by_side(changes, attempts)}", as_json)
+def _sample(turns: Sequence[Turn], *names: str) -> str:
+    theirs, ours = (sum(not turn.laps[name].title for turn in turns) for name in names)
+    return f"{len(turns)} changes; it failed on {theirs}, and we on {ours}"
 
 
-if __name__ == "__main__":
-    main()
+def _tokens(laps: Sequence[Lap]) -> str:
+    read, written = (
+        mean(sum(request[name] for request in lap.requests) for lap in laps)
+        for name in ("prompt_tokens", "completion_tokens")
+    )
+    return f"{read:,.0f} + {written:,.0f}"
+
+
+@contextmanager
+def _served(options: Options, tool: Callable[..., Lap], reply_tokens: int) -> Iterator[Contender]:
+    if not options.rivals:
+        raise InputError("this part needs --rivals")
+
+    def run(change: Change) -> Lap:
+        with relay(address, reply_tokens) as (url, requests):
+            lap = _in_scratch(partial(tool, rivals=options.rivals, url=url), change)
+        if any(request["total_tokens"] >= WINDOW for request in requests):
+            raise InputError(f"{change.commit} does not fit the window of {WINDOW} tokens")
+        return replace(lap, requests=requests)
+
+    with ollama(options.rivals) as address:
+        yield run
+
+
+def _in_scratch(tool: Callable[[Path], Lap], change: Change) -> Lap:
+    with staged(change) as folder:
+        return tool(folder)
+
+
+def _describe(folder: Path) -> Lap:
+    seconds, output = _time([*OURS, "describe", "--staged", "--json"], folder, os.environ)
+    return Lap(seconds, output and json.loads(output)["title"])
+
+
+def _hook(folder: Path) -> Lap:
+    env = {**os.environ, "GIT_EDITOR": "true", "GIT_CONFIG_GLOBAL": os.devnull}
+    subprocess.check_output([*OURS, "hook", "install"], cwd=folder, env=env)
+    seconds, output = _time(["git", "commit"], folder, env)
+    return Lap(seconds, output and git(folder, "show", "-s", "--format=%s").strip())
+
+
+def _chat_writer(folder: Path, rivals: Path, url: str) -> Lap:
+    """It has failed if the built-in model stood in."""
+    chosen = ["--endpoint", f"{url}/v1", "--model", MODEL, "--writer", "model"]
+    seconds, output = _time([*OURS, "describe", "--staged", "--json", *chosen], folder, os.environ)
+    made = json.loads(output or "{}")
+    return Lap(seconds, made["title"] if made.get("writer") == MODEL else "")
+
+
+def _aicommits(folder: Path, rivals: Path, url: str) -> Lap:
+    """Without a terminal it prints its message, commits nothing and checks for no update."""
+    (folder.parent / ".aicommits").write_text(
+        f"OPENAI_BASE_URL={url}/v1\nOPENAI_API_KEY=none\nOPENAI_MODEL={MODEL}\n"
+        f"timeout={TIMEOUT * 1000}\n"
+    )
+    program = rivals / "aicommits/node_modules/.bin/aicommits"
+    seconds, output = _time([program], folder, _bare_environment(folder, url))
+    return Lap(seconds, output.strip().partition("\n")[0])
+
+
+def _pr_agent(folder: Path, rivals: Path, url: str) -> Lap:
+    """Its diff mode, which takes further context from the checked-out files."""
+    [tokenizers] = rivals.glob("pr-agent/lib/*/site-packages/litellm/litellm_core_utils/tokenizers")
+    env = _bare_environment(folder, url) | {
+        "CONFIG__MODEL": f"openai/{MODEL}",
+        "CONFIG__FALLBACK_MODELS": "[]",
+        "CONFIG__CUSTOM_MODEL_MAX_TOKENS": str(WINDOW),
+        "CONFIG__AI_TIMEOUT": str(TIMEOUT),
+        "CONFIG__PROPAGATE_TOOL_ERRORS": "true",
+        "PR_DESCRIPTION__GENERATE_AI_TITLE": "true",
+        "OPENAI__API_BASE": f"{url}/v1",
+        "OPENAI__KEY": "none",
+        "LITELLM_LOCAL_MODEL_COST_MAP": "True",
+        "LITELLM_LOCAL_ANTHROPIC_BETA_HEADERS": "True",
+        "TIKTOKEN_CACHE_DIR": str(tokenizers),
+    }
+    diff, answer = folder.parent / "change.diff", folder.parent / "answer.md"
+    git(folder, "diff", "--cached", f"--output={diff}")
+    answer.touch()
+    command = [rivals / "pr-agent/bin/pr-agent", "--diff-file", diff, "--output", answer]
+    seconds, _ = _time([*command, "describe"], folder, env)
+    title = answer.read_text().partition("\n")[0]
+    return Lap(seconds, "" if title == "Local diff review" else title)  # its stand-in for none
+
+
+def _bare_environment(folder: Path, url: str) -> dict[str, str]:
+    """No key of the caller's. The relay refuses to be a proxy, so no download goes anywhere."""
+    env = {"PATH": os.environ["PATH"], "HOME": str(folder.parent), "LANG": "C.UTF-8"}
+    return env | {"http_proxy": url, "https_proxy": url, "no_proxy": "127.0.0.1"}
+
+
+def _time(command: Sequence[str | Path], folder: Path, env: Mapping[str, str]) -> tuple[float, str]:
+    """Seconds and output, of which a failure has none."""
+    start, output = time.perf_counter(), b""
+    try:
+        output = subprocess.check_output(
+            command, cwd=folder, env=env, input=b"", stderr=subprocess.PIPE, timeout=TIMEOUT
+        )
+    except subprocess.SubprocessError as error:
+        print(error, (error.stderr or error.output or b"")[-500:], file=sys.stderr)
+    return time.perf_counter() - start, output.decode(errors="replace")

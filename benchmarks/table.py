@@ -1,149 +1,102 @@
-"""Prints the speed table: each goal beside its baseline and what this machine measures.
+"""Prints the table of docs/speed.md. It needs Linux, and the extras `train` and `dev`.
 
-Each part runs in a process of its own, one after another, and its result is kept in the cache
-folder. So the same command resumes, and --again repeats a part. A count of 0 leaves a part out.
-Parts that need a GPU, a data set or a tool that is not here are marked as not measured.
+ROWS is a list of changes, as for `evaluate --rows`. Each finished part is kept in the cache folder
+as PART.json, with every title and time. Parts that are named, as PART or PART=CHANGES, are run
+afresh; with none named, those that are not yet kept are run.
+
+\b
+The parts `commands` and `chat` need these in the --rivals folder:
+  micromamba create -p ollama -c conda-forge 'ollama=*=cpu*'
+  mkdir aicommits && npm install --prefix aicommits aicommits
+  python3.12 -m venv pr-agent && pr-agent/bin/pip install pr-agent
 """
 
+import json
+import os
 import sys
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+import time
+import traceback
+from functools import partial
 from pathlib import Path
 
 import click
-import torch
+from pydantic_core import to_json
 
-from benchmarks import engines
-from benchmarks.cli import COUNT, POSITIVE, list_command
-from benchmarks.llama_cpp_server import LLAMA_SERVER
-from benchmarks.parts import Part, Saved, load, run
-from benchmarks.rivals import program_options
-from benchmarks.targets import Missing, table
-from benchmarks.tools import AICOMMITS, PR_AGENT, TOOLS
+from benchmarks import footprint, rivals, titles
+from benchmarks.cli import list_command, markdown
+from benchmarks.scratch import git
+from benchmarks.turns import HEADER, ROOT, Options
 
-COUNTS = {
-    "titles": (30, "Changes for plain transformers + peft against ours."),
-    "engines": (10, "Changes for CTranslate2 and llama.cpp against ours."),
-    "float32": (10, "Changes with bfloat16 instructions off."),
-    "rivals": (20, "Changes for whole commands."),
-    "gpu": (200, "Changes on a GPU."),
-    "training": (2, "Steps on the CPU."),
-    "gpu-training": (30, "Steps on a GPU."),
-    "memory": (60, "Suggestions for the model process."),
-    "float32-memory": (60, "The same, with bfloat16 instructions off."),
+PARTS = {  # each with its usual number of changes
+    "avx2": (partial(titles.titles, avx2=True), 20),
+    "native": (partial(titles.titles, avx2=False), 20),
+    "quality-avx2": (partial(titles.quality, avx2=True), 300),
+    "quality": (partial(titles.quality, avx2=False), 300),
+    "release": (titles.release, 20),
+    "commands": (rivals.commands, 20),
+    "chat": (rivals.chat, 5),
+    "size": (footprint.size, 1),
+    "action": (footprint.action, 1),
+    "memory": (footprint.memory, 500),
 }
-CPU = {"CUDA_VISIBLE_DEVICES": ""}
-NO_BFLOAT16 = CPU | {"ONEDNN_MAX_CPU_ISA": "AVX512_CORE_VNNI"}
+_FOLDER = click.Path(file_okay=False, resolve_path=True, path_type=Path)
 
 
-@dataclass(frozen=True)
-class Options:
-    rows: Path
-    clones: str
-    data: Path | None
-    cache: Path
-    aicommits: Path | None
-    pr_agent: Path | None
-    pr_agent_count: int | None
-    counts: Mapping[str, int]
-
-    @property
-    def changes(self) -> tuple[object, ...]:
-        return self.rows.resolve(), "--clones", self.clones
+def _counts(context: click.Context, _: click.Parameter, named: tuple[str, ...]) -> dict[str, int]:
+    counts = {}
+    for name, _, count in (each.partition("=") for each in named):
+        click.Choice(list(PARTS))(name, ctx=context)
+        counts[name] = click.IntRange(1)(count or PARTS[name][1], ctx=context)
+    return counts
 
 
-def plan(options: Options) -> Iterator[Part]:
-    counts, found = options.counts, tuple(engines.installed())
-    no_gpu = "" if torch.cuda.is_available() else "no GPU"
-    no_data = "" if options.data else "no --data"
-
-    def speed(name: str, *flags: str, plain: bool = True) -> Part:
-        ours, theirs = (counts[name], 0) if plain else (0, counts[name])
-        arguments = (*options.changes, "--count", ours, "--engines-count", theirs, *flags)
-        return Part(name, "benchmarks.speed", arguments, CPU)
-
-    def training(name: str) -> Part:
-        arguments = (options.data and options.data.resolve(), "--steps", counts[name])
-        return Part(name, "benchmarks.training", arguments, CPU, no_data)
-
-    def memory(name: str) -> Part:
-        arguments = (*options.changes, "--count", counts[name])
-        return Part(name, "benchmarks.model_memory", arguments, CPU)
-
-    yield speed("titles", "--no-batched")
-    yield replace(
-        speed("engines", "--no-whole", "--no-batched", plain=False),
-        lacks="" if found else "neither is installed",
-        depends_on=found,
-    )
-    yield replace(speed("float32", "--no-whole", "--no-batched"), env=NO_BFLOAT16)
-    yield _rivals(options)
-    yield replace(speed("gpu", "--no-whole"), env={}, lacks=no_gpu)
-    yield training("training")
-    yield replace(training("gpu-training"), env={}, lacks=no_gpu or no_data)
-    yield memory("memory")
-    yield replace(memory("float32-memory"), env=NO_BFLOAT16)
+@list_command(f"{__doc__}\nParts: {' '.join(f'{name}={n}' for name, (_, n) in PARTS.items())}")
+@click.argument("parts", nargs=-1, callback=_counts)
+@click.option("--cache", required=True, type=_FOLDER, help="Keeps the finished parts.")
+@click.option("--rivals", type=_FOLDER, help="Where Ollama, aicommits and PR-Agent are.")
+@click.option("--seed", default=1, help="For the sample.")
+@click.option("--kept", is_flag=True, help="Run nothing; print the parts that are kept.")
+def main(parts: dict[str, int], kept: bool, cache: Path, **given) -> None:
+    cache.mkdir(parents=True, exist_ok=True)
+    files = {name: cache / f"{name}.json" for name in PARTS}
+    missing = {name: count for name, (_, count) in PARTS.items() if not files[name].exists()}
+    finished = [
+        _run(name, Options(cache=cache, count=count, **given), files[name])
+        for name, count in ({} if kept else parts or missing).items()
+    ]
+    saved = {name: json.loads(file.read_bytes()) for name, file in files.items() if file.exists()}
+    click.echo(markdown(HEADER, [line for part in saved.values() for line in part["lines"]]))
+    places = sorted({part["where"] for part in saved.values()})
+    click.echo(f"\nMeasured {'; '.join(places) or 'nothing'}.")
+    if absent := [name for name in PARTS if name not in saved]:
+        click.echo(f"Not measured: {', '.join(absent)}.")
+    sys.exit(not all(finished))
 
 
-def _rivals(options: Options) -> Part:
-    programs = {AICOMMITS: options.aicommits, PR_AGENT: options.pr_agent}
-    given = {name: path.absolute() for name, path in programs.items() if path}
-    lacks = "" if LLAMA_SERVER else "no llama-server"
-    flags = {
-        "cache": options.cache.resolve(),
-        "count": options.counts["rivals"],
-        "pr-agent-count": options.pr_agent_count,
-        **given,
-    }
-    arguments = (*options.changes, *(f"--{name}={value}" for name, value in flags.items() if value))
-    lacks = lacks if given else "no --aicommits or --pr-agent"
-    return Part("rivals", "benchmarks.rivals", arguments, CPU, lacks)
+def _run(name: str, options: Options, file: Path) -> bool:
+    """A failure spares the other parts, and leaves no older result to be taken for this one."""
+    click.echo(f"{name}:", err=True)
+    file.unlink(missing_ok=True)
+    version = git(ROOT, "describe", "--always", "--dirty").strip()
+    where, start = f"at {version} on {len(os.sched_getaffinity(0))} cores", time.perf_counter()
+    try:
+        result = PARTS[name][0](options)
+    except Exception:
+        traceback.print_exc()
+        return False
+    file.write_bytes(to_json({"where": where, **vars(result)}, indent=1))
+    click.echo(f"{name} took {time.perf_counter() - start:.0f} s", err=True)
+    return True
 
 
-def outcome(part: Part, options: Options, again: Sequence[str]) -> Saved | Missing:
-    if part.lacks or not options.counts[part.name]:
-        return Missing(part.lacks or "left out")
-    repeat = part.name in again
-    # The rivals keep a journal of their own, from which each tool can be repeated alone.
-    tools = [tool for tool in TOOLS if repeat or tool in again] if part.name == "rivals" else []
-    if not (repeat or tools) and (saved := load(part, options.cache)):
-        return saved
-    click.echo(f"Measuring {part.name}", err=True)
-    return run(part, options.cache, *(f"--again={tool}" for tool in tools)) or Missing("it failed")
-
-
-def count_options(function: Callable[..., None]) -> Callable[..., None]:
-    for name, (count, text) in reversed(COUNTS.items()):
-        function = click.option(f"--{name}-count", default=count, type=COUNT, help=text)(function)
-    return function
-
-
-@list_command(__doc__)
-@click.option(
-    "--data", type=click.Path(exists=True, path_type=Path), help="A data set to train on."
-)
-@click.option("--cache", required=True, type=Path, help="Keeps the results and the rivals' model.")
-@program_options
-@click.option(
-    "--again",
-    multiple=True,
-    type=click.Choice([*COUNTS, *TOOLS]),
-    help="Repeat this part, or this tool's share of `rivals`.",
-)
-@count_options
-@click.option("--pr-agent-count", type=POSITIVE, help="Give PR-Agent only the first so many.")
-def main(again: Sequence[str], **given) -> None:
-    counts = {name: given.pop(f"{name.replace('-', '_')}_count") for name in COUNTS}
-    options = Options(counts=counts, **given)
-    found = {part.name: outcome(part, options, again) for part in plan(options)}
-    saved = {name: each for name, each in found.items() if isinstance(each, Saved)}
-    click.echo(table(found | {name: each.result for name, each in saved.items()}))
-    click.echo(f"\nCPU: {torch.cpu.get_capabilities()['cpu_name']}.")
-    for when in dict.fromkeys(each.when for each in saved.values()):
-        names = ", ".join(name for name, each in saved.items() if each.when == when)
-        click.echo(f"Measured on {when}: {names}.")
-    sys.exit(Missing("it failed") in found.values())
+def _level_environment() -> None:
+    """No GPU, no limit on one side's threads, and none of the caller's own settings."""
+    for name in list(os.environ):
+        if name.startswith("PATCHEXPLAINER_") or name.endswith("_NUM_THREADS"):
+            del os.environ[name]
+    os.environ.update(CUDA_VISIBLE_DEVICES="", PATCHEXPLAINER_ENV_FILE=os.devnull)
 
 
 if __name__ == "__main__":
+    _level_environment()
     main()
