@@ -17,7 +17,6 @@ from patchexplainer.model.backends.adapter_files import (
 )
 from patchexplainer.model.errors import ModelError
 
-_FLOATS = {"BF16": "<u2", "F16": "<f2", "F32": "<f4", "F64": "<f8"}
 _LARGEST_WEIGHT = 65_504  # as in float16; trained weights are far smaller
 
 
@@ -61,11 +60,11 @@ def _config_fault(config: dict[str, Any]) -> str:
 def _number_fault(name: str, tensor: dict[str, Any]) -> str:
     import numpy as np  # not needed for the shipped adapter, and slow to import
 
-    if tensor["dtype"] not in _FLOATS:
+    from patchexplainer.model.backends.tensors import FLOAT_TYPES, as_floats
+
+    if tensor["dtype"] not in FLOAT_TYPES:
         return f"has the type {tensor['dtype']}" if ".lora_" in name else ""
-    values = np.frombuffer(tensor["data"], _FLOATS[tensor["dtype"]])
-    if tensor["dtype"] == "BF16":  # the upper half of a float32
-        values = (values.astype(np.uint32) << 16).view(np.float32)
+    values = as_floats(np.frombuffer(tensor["data"], FLOAT_TYPES[tensor["dtype"]]))
     if not (np.abs(values) <= _LARGEST_WEIGHT).all():
         return "holds NaN, infinity or a huge number"
     # lora_A starts at random, so zeros are what an interrupted copy left unfilled.

@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from patchexplainer.model.backends.int8.copies import open_copy
-from patchexplainer.model.backends.int8.rounding import Floats
 from patchexplainer.model.backends.int8.shape import EMBEDDINGS, Shape
 from patchexplainer.model.backends.int8.weights import Weights
+from patchexplainer.model.backends.tensors import Floats, as_floats
 from patchexplainer.model.errors import ModelError
 
 Choices = list[tuple[int, float]]  # the likeliest next tokens and their log-probabilities
@@ -32,8 +32,8 @@ class Network:
             write_graph(path, shape, weights, capacity)
 
         self._session = open_copy(folder, adapter, write, _session)
-        self._inputs = weights.stored(EMBEDDINGS)
-        self._outputs = self._inputs if shape.output == EMBEDDINGS else weights.stored(shape.output)
+        self._inputs = weights.base.mapped(f"{EMBEDDINGS}.weight")
+        self._outputs = weights.base.mapped(f"{shape.output}.weight")
         self.clusters = weights.leading_clusters()
         self._binding = self._session.io_binding()
         # Each is bound as both input and output, so a step adds to it without copying it.
@@ -49,7 +49,7 @@ class Network:
             self._binding.bind_output(f"new_{name}", *place)
 
     def embed(self, tokens: Sequence[int]) -> Floats:
-        return self._inputs[list(tokens)].astype(np.float32)
+        return as_floats(self._inputs[list(tokens)])
 
     def run(
         self, embeddings: Floats, positions: Sequence[int], visible: NDArray[np.bool_], wanted: int
@@ -79,7 +79,7 @@ class Network:
     def choices(self, state: Floats, logits: Floats) -> Choices:
         """The leaders are scored again exactly, which removes a third of the rounding's error."""
         leaders = np.argpartition(logits, -_CHOICES)[-_CHOICES:]
-        logits[leaders] = (self._outputs[leaders].astype(np.float32) * state).sum(axis=1)
+        logits[leaders] = (as_floats(self._outputs[leaders]) * state).sum(axis=1)
         logits = logits - logits.max()
         scores = logits[leaders] - np.log(np.exp(logits).sum())
         return sorted(zip(leaders.tolist(), scores.tolist(), strict=True), key=lambda x: -x[1])

@@ -11,7 +11,7 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float32]
+from patchexplainer.model.backends.tensors import Floats
 
 LEVELS = 127  # on each side of zero
 _BLOCK = 64

@@ -10,8 +10,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from patchexplainer.model.backends.int8.network import Choices, Network
-from patchexplainer.model.backends.int8.rounding import Floats
 from patchexplainer.model.backends.protocol import MAX_TITLE_TOKENS
+from patchexplainer.model.backends.tensors import Floats
 from patchexplainer.model.prompt import MAX_PROMPT_TOKENS
 
 Tokens = tuple[int, ...]
