@@ -93,6 +93,9 @@ def _verdict(pull: Pull, state: State, answer: Answer, *, knows_body: bool) -> V
         tuple(reason for reason in reasons if reason not in doubtful),
         tuple(reason for reason in reasons if reason in doubtful),
         unasked=unasked,
+        findings=tuple(shown),
+        title=answer.offer.title,
+        description=answer.offer.description,
     )
 
 

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from patchexplainer.model.records import Finding, FindingKind
@@ -15,13 +15,17 @@ Outcome = Literal["spoken", "undecided", "silent"]
 
 @dataclass(frozen=True, slots=True)
 class Verdict:
-    """One writer's result on one pull request."""
+    """One writer's result on one pull request. Two are equal if they offer and find the same."""
 
-    review: str = ""  # Markdown; where the body is unknown, the review of an empty one
+    # In Markdown, which also names the writer. Where the body is unknown, that of an empty one.
+    review: str = field(default="", compare=False)
     reasons: tuple[Reason, ...] = ()
     if_empty: tuple[Reason, ...] = ()  # those that hold only if the unknown body was empty
     silence: Silence | None = None
     unasked: tuple[Finding, ...] = ()  # what `check` finds beyond those in the review
+    findings: tuple[Finding, ...] = ()  # those in the review
+    title: str = ""  # if one is offered
+    description: str = ""
 
     @property
     def outcome(self) -> Outcome:

@@ -46,7 +46,7 @@ class Setup:
         return (
             f"{model} at an endpoint" if choice.endpoint else model,
             *([f"adapter {choice.adapter.name}"] if choice.adapter else []),
-            *([] if choice.writer == "auto" else [f"writer {choice.writer}"]),
+            *([] if choice.writer == "auto" else [f"--writer {choice.writer}"]),
             "raw titles" if self.raw else "checked suggestions",
             *self.ablation.phrases(),
         )

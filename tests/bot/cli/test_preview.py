@@ -282,7 +282,7 @@ def test_a_maintainer_walks_through_the_guide(maintainer, hub, project, writer, 
         line = re.sub(r"endpoint=\S+", f"endpoint={other.url}", comparing)
         output, file = follow(line)
     assert other.asked and "for-the-first" not in repr([each.headers for each in other.asked])
-    assert "The other writer would have spoken on 3; the two differ on" in output
+    assert "The other writer would have spoken on 3; the two differ on 1." in output
     assert "BLEU against Other writer: +0.0" in output
     text = Page(file.read_text()).text
     assert "Adds the function tally." in text and "Introduces the function tally." in text

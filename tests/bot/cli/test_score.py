@@ -1,4 +1,6 @@
 import json
+import subprocess
+import sys
 
 import pytest
 
@@ -77,3 +79,15 @@ def test_only_line_endings_end_a_row(files):
 def test_unusable_files_are_refused(files, content, message):
     with pytest.raises(InputError, match=message):
         read_pairs(*files(content, "a\n"))
+
+
+def test_an_install_without_torch_scores_the_rest_and_says_so(files):
+    hidden = "sys.modules.update(dict.fromkeys(['torch', 'transformers', 'sklearn', 'scipy']))"
+    program = f"import sys; {hidden}; from patchexplainer.bot.cli.main import main; main()"
+    references, predictions = files("\n".join(REFERENCES), "\n".join(PREDICTIONS))
+    arguments = ["score", "--references", references, "--predictions", predictions, "--json"]
+    result = subprocess.run([sys.executable, "-c", program, *arguments], capture_output=True)
+    scores = json.loads(result.stdout)
+    assert list(scores) == ["bleu", "meteor", "rouge_l", "exact_match", "edit_similarity"]
+    (line,) = result.stderr.decode().splitlines()
+    assert "needs the `train` extra" in line
