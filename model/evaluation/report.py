@@ -97,7 +97,8 @@ def build_report(
 
 def _score_systems(rows: Sequence[Prediction], semantic: bool) -> dict[str, dict[str, Values]]:
     """All systems are scored in one call, so that each reference is embedded once."""
-    systems = list(dict.fromkeys([OURS, *BASELINES, *rows[0].others]))
+    writers = [OURS, AGAINST] if AGAINST in rows[0].others else [OURS]
+    systems = list(dict.fromkeys([*writers, *BASELINES, *rows[0].others]))
     references = [row.reference for row in rows] * len(systems)
     titles = [{OURS: row.title, **row.others}.get(name, "") for name in systems for row in rows]
     scores = score_rows(references, titles, semantic=semantic)
