@@ -24,7 +24,7 @@ from patchexplainer.model.context.syntax.trees import Run, runs_of
 from patchexplainer.model.records import Action, Edit, FileChange
 from patchexplainer.model.text.markup import plain
 
-MAX_SECTIONS = 8  # told of a document that is wholly new or deleted
+MAX_SECTIONS = 8  # told of a document that is wholly new
 _UNDERLINES = "=-~^\"'*+#"
 
 
@@ -104,12 +104,11 @@ def _parser() -> MarkdownIt:
 
 
 def read(file: FileChange, budget: Budget) -> Iterator[Edit]:
+    if file.status == "deleted":  # its sections go with it, and the file's own edit says so
+        return
     old, new = _Document(file, "-", budget), _Document(file, "+", budget)
-    if file.status in ("added", "deleted"):
-        document = new if file.status == "added" else old
-        yield from [*_sections(file.path, document, document.headings, document is new)][
-            :MAX_SECTIONS
-        ]
+    if file.status == "added":
+        yield from [*_sections(file.path, new, new.headings, True)][:MAX_SECTIONS]
         return
     runs = [run for hunk in file.hunks for run in runs_of(hunk)]
     yield from _outline(file.path, old, new, runs)

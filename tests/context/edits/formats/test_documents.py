@@ -1,3 +1,4 @@
+from tests.changes import changed, context_of
 from tests.context.edits.formats.reading import edit, edits
 
 
@@ -96,3 +97,8 @@ def test_a_word_that_is_put_in_keeps_its_neighbour():
 def test_a_passage_that_moves_is_not_new():
     found = edits("README.md", "- Build it.\n  One.\n  Two.\n+ Build it.")
     assert found == [edit("upkeep", "changed", "", "order")] * 2
+
+
+def test_a_deleted_document_is_one_edit_and_not_its_sections():
+    [found] = context_of(changed("NOTES.md", "# Plans\nNone yet.\n# Past\nLong.\n", None)).edits
+    assert (found.kind, found.action, found.path, found.size) == ("file", "removed", "NOTES.md", 4)
