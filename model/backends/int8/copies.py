@@ -7,7 +7,7 @@ import shutil
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory, mkdtemp
+from tempfile import TemporaryDirectory
 from typing import TypeVar
 
 from filelock import FileLock
@@ -66,10 +66,11 @@ def _name(folder: Path, adapter: Path | None) -> str:
 
 def _replace(copy: Path, write: Callable[[Path], None]) -> None:
     """It appears whole or not at all, and pushes out those that were used longest ago."""
-    others = (each for each in copy.parent.iterdir() if each.is_dir() and each != copy)
-    for old in (copy, *sorted(others, key=lambda each: -each.stat().st_mtime)[_KEPT - 1 :]):
+    draft = copy.with_name("draft")  # a process that was killed may have left one
+    others = {each for each in copy.parent.iterdir() if each.is_dir()} - {copy, draft}
+    for old in (copy, draft, *sorted(others, key=lambda each: -each.stat().st_mtime)[_KEPT - 1 :]):
         shutil.rmtree(old, ignore_errors=True)
-    draft = Path(mkdtemp(dir=copy.parent))
+    draft.mkdir()
     try:
         write(draft / _GRAPH)
         for path in draft.iterdir():

@@ -52,6 +52,12 @@ def test_a_damaged_copy_is_made_again(tiny_model, store, name, damage):
     assert answer(tiny_model) == expected
 
 
+def test_what_a_killed_conversion_left_is_cleared(tiny_model, store):
+    (store / "draft").mkdir(parents=True)
+    (store / "draft/model.weights").write_bytes(b"cut")
+    assert answer(tiny_model) and not (store / "draft").exists()
+
+
 def test_the_copy_that_was_used_longest_ago_goes(
     tiny_model, tmp_path, store, conversions, monkeypatch
 ):
