@@ -24,6 +24,7 @@ from patchexplainer.model.claims.reading import (
     is_english,
     masked,
     verb_of,
+    with_switch_verbs,
 )
 from patchexplainer.model.text.phrases import Phrases
 from patchexplainer.model.text.vocabulary import VERBS, opening_verb
@@ -88,7 +89,7 @@ def announced(said: Said) -> list[Action]:
 
 def _with_verb(said: Said) -> str:
     """The sentence with the verb that its place implies, in a form that the rest can read."""
-    text = _CHECKED.sub("", said.text)
+    text = with_switch_verbs(_CHECKED.sub("", said.text))
     if said.is_title:
         text = re.sub(r"(?i)(^|: )(add)ing ", r"\1\2 ", text, count=1)
     above = _LIST_VERB.fullmatch(said.lead.lower())
@@ -204,5 +205,5 @@ def _states(said: Said, plain: str) -> Iterator[Action]:
         return
     if said.is_title or _NOW.search(plain):
         yield Action("change", "", text)
-    elif _FROM_TO.search(plain):
+    elif _FROM_TO.search(plain) or " by default" in plain:
         yield Implied("change", "", text)

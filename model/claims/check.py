@@ -12,6 +12,7 @@ from patchexplainer.model.claims.references import foreign_reference, secret
 from patchexplainer.model.claims.side_work import absent_side_work, claimed_run
 from patchexplainer.model.claims.states import wrong_state
 from patchexplainer.model.claims.swaps import wrong_swap
+from patchexplainer.model.claims.switching import wrong_switch
 from patchexplainer.model.claims.topic import earlier_change, foreign_topic
 from patchexplainer.model.claims.values import misquoted_value, wrong_value
 
@@ -28,6 +29,7 @@ RULES: tuple[Callable[[str, Evidence], str], ...] = (
     wrong_direction,
     wrong_swap,
     wrong_value,
+    wrong_switch,
     misquoted_value,
     wrong_bound_value,
     wrong_state,

@@ -131,6 +131,15 @@ class Evidence:
         return tuple(run for file in self.context.files for run in _runs(file))
 
     @cached_property
+    def added_lines(self) -> dict[tuple[str, int], str]:
+        """By path and number."""
+        return {
+            (run.file.path, number): line
+            for run in self.runs
+            for number, line in enumerate(run.added, run.new_start)
+        }
+
+    @cached_property
     def new_lines(self) -> tuple[str, ...]:
         """All that is in sight of the new version."""
         return (*self._lines("+"), *self.near.text.split("\n"))

@@ -50,6 +50,12 @@ _THING_END = re.compile(
     r"| \w{3,}ing (?=an? |the |`)"
     r"|[,;(]|(?<!:):(?!:)|\.(?: |$)| [-–—] "
 )
+_TURNS = re.compile(
+    r"\b(?:(?:[Tt]urn|[Ss]witch)(?P<form>e?s|ed)?"
+    r" (?:(?P<way>on|off) (?!by default)"
+    r"|(?P<thing>(?:[^ ,;]+ ){1,4}?)(?P<late>on|off)(?=$|[.,]| by ))"
+    r"|[Mm]ake(?P<makes>s)? (?P<made>(?:[^ ,;]+ ){1,4}?)(?P<state>on|off|enabled|disabled)(?= by ))"
+)
 _UNSPACED = re.compile(r"[\u30a0-\u30ff]+|[\u4e00-\u9fff]+|[\uac00-\ud7af]+")
 # In other languages, only a verb that stands right beside a name is read.
 _FOREIGN: list[tuple[Verb, re.Pattern[str]]] = [
@@ -117,6 +123,18 @@ def actions(sentence: str) -> Iterator[Action]:
         if verb and not (_CONDITIONAL.search(match[0]) or _SUBORDINATE.search(match["thing"])):
             subject = sentence[slice(*match.span("thing"))].strip()
             yield Action(verb, head(subject), subject + sentence[slice(*match.span("rest"))])
+
+
+def with_switch_verbs(sentence: str) -> str:
+    """ "Turns `x` off" and "makes `x` off by default" with the one verb "disables"."""
+
+    def plainly(match: re.Match[str]) -> str:
+        way = match["way"] or match["late"] or match["state"]
+        verb = "enable" if way in ("on", "enabled") else "disable"
+        ending = (match["form"] or match["makes"] or "")[-1:]
+        return f"{verb}{ending} {(match['thing'] or match['made'] or '').rstrip()}"
+
+    return _TURNS.sub(plainly, sentence)
 
 
 def verb_of(word: str) -> Verb | None:

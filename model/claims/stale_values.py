@@ -15,6 +15,7 @@ from patchexplainer.model.claims.fault import Fault
 from patchexplainer.model.claims.implied import Implied
 from patchexplainer.model.claims.numbers import NUMBER, UNIT, holds
 from patchexplainer.model.claims.reading import Action, topics
+from patchexplainer.model.claims.switching import contradicting, is_new_option, stated, turned
 from patchexplainer.model.claims.values import contradicted, settings
 from patchexplainer.model.records import Lines
 from patchexplainer.model.text.safe import code
@@ -37,6 +38,7 @@ _REMARK = re.compile(r" (?:which|because|since|so|as) (?!defaults)")
 def wrong_value(action: Action, evidence: Evidence) -> Iterator[Fault]:
     if isinstance(action, Implied) and not action.thing:
         yield from _other_target(action, evidence)  # any other number may be a measurement
+        yield from _other_state(action, evidence)
         return
     for wrong in misstated(f"{action.word} {action.clause}", evidence):
         new = wrong.edit.new.strip("\"'")
@@ -50,6 +52,19 @@ def wrong_value(action: Action, evidence: Evidence) -> Iterator[Fault]:
         for setting in contradicted(action, evidence)[:1]:
             reason = f"The value goes from {code(setting.old)} to {code(setting.new)}."
             yield Fault(reason, lines=_lines_with(setting.new, evidence))
+    yield from _other_state(action, evidence)
+
+
+def _other_state(action: Action, evidence: Evidence) -> Iterator[Fault]:
+    """ "Enable `x` by default" or "`x` is now on", where the edit leaves it off."""
+    is_turning = action.verb in ("enable", "disable")
+    claims = turned(action) if is_turning else stated(action.clause)
+    for claim in claims:
+        for switch in contradicting([claim], evidence):
+            # People also write "enable `x`" for an option that makes `x` possible.
+            if claim.by_default or not is_turning or not is_new_option(switch):
+                reason = f"The diff sets {code(switch.own_name)} to {code(switch.value)}."
+                yield Fault(reason, lines=switch.lines)
 
 
 def _other_target(action: Action, evidence: Evidence) -> Iterator[Fault]:

@@ -10,6 +10,7 @@ from patchexplainer.model.claims.bound import states
 from patchexplainer.model.claims.evidence import Bag, Evidence, Run, identifiers, without_comment
 from patchexplainer.model.claims.numbers import NUMBER, holds
 from patchexplainer.model.claims.reading import Action, actions, topics
+from patchexplainer.model.claims.switches import negations
 from patchexplainer.model.text.words import stems
 
 _LITERAL = re.compile(r"(?<![A-Za-uw-z_\d.])(\d{1,18}(?:\.\d{1,18})*|true|false)\b", re.IGNORECASE)
@@ -21,7 +22,6 @@ _TOLD = re.compile(
     r" (?P<value>`[\w:./\"'-]*\w[\"']?`|\d[\d.,]*\d|\d|true\b|false\b)"
 )
 _SWITCH = re.compile(r"([\w.\"-]+) ?[:=] ?(?:[\w.]+ )?(true|false)[,;]?", re.IGNORECASE)
-_NEGATIVE = frozenset(stems("disable skip ignore no not hide off without exclude suppress"))
 _MOST_SETTINGS = 500
 _MOST_LINES = 50  # of a run; a longer one is a rewrite, and not values being set
 
@@ -33,6 +33,7 @@ class Setting:
     key: frozenset[str]  # the stems of the rest of the line
     old: str
     new: str
+    is_plain: bool  # `true` turns it on for users; not so for `skipChecks`, or in a new test
 
 
 def wrong_value(sentence: str, evidence: Evidence) -> str:
@@ -75,14 +76,13 @@ def _named(action: Action, evidence: Evidence) -> list[Setting]:
     named = [each for score, each in scored if score == best and 2 * score >= len(about) > 0]
     if not named and action.verb in ("raise", "lower") and "version" in action.thing:
         named = [each for each in settings(evidence) if "." in each.new]
-    return list({(each.old, each.new, each.key & _NEGATIVE): each for each in named}.values())
+    return list({(each.old, each.new, each.is_plain): each for each in named}.values())
 
 
 def _contradicts(action: Action, setting: Setting, evidence: Evidence) -> bool:
     if not setting.new[0].isdigit():
-        is_plain = _NEGATIVE.isdisjoint(setting.key)
-        turned = "enable" if setting.new.lower() == "true" else "disable"
-        return is_plain and action.verb in ("enable", "disable") and action.verb != turned
+        opposite = "disable" if setting.new.lower() == "true" else "enable"
+        return action.verb == opposite and setting.is_plain
     target = re.search(rf"\bto `?v?{NUMBER.pattern}", action.clause)
     if target:
         number, rest = target[1].replace(",", ""), action.clause[target.end() :]
@@ -108,7 +108,7 @@ def _order(value: str, setting: Setting) -> tuple[float, ...]:
 def _new_switches(run: Run) -> Iterator[Setting]:
     for line in run.added[:_MOST_LINES] if not run.removed else ():
         if switch := _SWITCH.fullmatch(without_comment(line).strip()):
-            yield Setting(frozenset(stems(switch[1])), "unset", switch[2])
+            yield _setting(switch[1], "unset", switch[2], is_trial=run.file.role == "test")
 
 
 @lru_cache(maxsize=4)  # each sentence of a text asks about the same change
@@ -126,4 +126,9 @@ def _changed_literals(evidence: Evidence) -> Iterator[Setting]:
             pairs = zip(before.get(tuple(parts[::2]), ()), parts[1::2], strict=False)
             changed = [(old, new) for old, new in pairs if old != new]
             if len(changed) == 1 and changed[0][0][0].isdigit() == changed[0][1][0].isdigit():
-                yield Setting(frozenset(stems(" ".join(parts[::2]))), *changed[0])
+                yield _setting(" ".join(parts[::2]), *changed[0])
+
+
+def _setting(key: str, old: str, new: str, *, is_trial: bool = False) -> Setting:
+    names = " ".join(filter(stems, key.split()))  # a "no" on its own is prose
+    return Setting(frozenset(stems(key)), old, new, not (is_trial or negations(names)))

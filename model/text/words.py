@@ -25,6 +25,11 @@ def stem(word: str) -> str:
     return short[:-1] if len(short) > 3 and short[-1] == short[-2] else short
 
 
+def spelled_words(text: str) -> list[str]:
+    """All of a text's words, with identifiers split into theirs."""
+    return _WORD.findall(text)
+
+
 def stems(text: str) -> list[str]:
     """The stems of a text's content words, with identifiers split into theirs."""
     return [stem(word) for word in _WORD.findall(text) if word.lower() not in _SMALL]

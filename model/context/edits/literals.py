@@ -13,7 +13,11 @@ def are_one_number(old: str, new: str) -> bool:
 
 def are_one_truth(old: str, new: str) -> bool:
     """Such as `no` and `false`, as settings files spell them."""
-    return (truth := _TRUTHS.get(old.lower())) is not None and truth == _TRUTHS.get(new.lower())
+    return (truth := truth_of(old)) is not None and truth == truth_of(new)
+
+
+def truth_of(literal: str) -> bool | None:
+    return _TRUTHS.get(literal.lower())
 
 
 def _number(text: str) -> float | None:
