@@ -7,8 +7,9 @@ from pathlib import Path
 import click
 
 from patchexplainer.bot.cli.terminal import say
+from patchexplainer.bot.cli.train_report import aligned, report, summary
 from patchexplainer.bot.settings.load import load_settings
-from patchexplainer.model.adapters.checks import base_model, check_against_model
+from patchexplainer.model.adapters.checks import base_model, check_against_model, provenance
 from patchexplainer.model.adapters.store import AUDIENCES, Adapters, Audience, Stored
 
 _audience = click.option(
@@ -37,13 +38,20 @@ def list_adapters(organisation: str | None, as_json: bool) -> None:
             own = {"version": each.folder.name, "folder": str(each.folder), "serves": each.serves}
             say(json.dumps(own | asdict(each.manifest)))
     elif found:
-        rows = [("ORGANISATION", "VERSION", "HISTORY", "EXAMPLES", "BLEU", "SERVES")]
-        rows += map(_row, found)
-        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-        for row in rows:
-            say("  ".join(map(str.ljust, row, widths)).rstrip())
+        head = ("ORGANISATION", "VERSION", "HISTORY", "EXAMPLES", "BLEU", "HELD OUT", "SERVES")
+        say("\n".join(aligned([head, *map(_row, found)])))
     else:
         say("No adapters of your own yet; `patchexplainer train --org NAME` makes one.")
+
+
+@command.command()
+@click.argument("organisation")
+@click.argument("version")
+def show(organisation: str, version: str) -> None:
+    """Show the before and after that an adapter's training ended with."""
+    folder = Adapters(load_settings().home).find(organisation, version)
+    comparison = provenance(folder).comparison
+    say(report(comparison) if comparison else f"{version} was stored without a comparison.")
 
 
 @command.command()
@@ -78,7 +86,7 @@ def rollback(organisation: str, audience: Audience | None) -> None:
     _show_serving(adapters, organisation)
 
 
-def _row(stored: Stored) -> tuple[str, str, str, str, str, str]:
+def _row(stored: Stored) -> tuple[str, ...]:
     manifest, scores = stored.manifest, stored.manifest.scores
     scored = "bleu" in scores and "bleu_before" in scores
     return (
@@ -87,6 +95,7 @@ def _row(stored: Stored) -> tuple[str, str, str, str, str, str]:
         "private" if manifest.private else "public",
         str(manifest.run.get("examples", "-")),
         f"{scores['bleu']:.1f} (was {scores['bleu_before']:.1f})" if scored else "-",
+        summary(manifest.comparison) if manifest.comparison else "-",
         ", ".join(stored.serves) or "-",
     )
 

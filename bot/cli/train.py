@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 from contextlib import closing
+from dataclasses import replace
+from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -10,13 +12,18 @@ import click
 from patchexplainer.bot.cli.terminal import say
 from patchexplainer.bot.cli.train_options import Duration, make_recipe, recipe_options
 from patchexplainer.bot.cli.train_progress import Display
+from patchexplainer.bot.cli.train_report import report
 from patchexplainer.bot.settings.load import Settings, load_settings
+from patchexplainer.model.adapters.checks import check_adapter, provenance
 from patchexplainer.model.adapters.store import Adapters
-from patchexplainer.model.data.dataset import is_dataset, read_examples
+from patchexplainer.model.backends.extra import require_extra
+from patchexplainer.model.data.dataset import is_dataset
 from patchexplainer.model.training.controls import Controls
-from patchexplainer.model.training.recipe import Recipe
+from patchexplainer.model.training.held_out import MIN_HELD_OUT, USUAL_HELD_OUT, divide_whole
+from patchexplainer.model.training.recipe import check_run
 
 if TYPE_CHECKING:
+    from patchexplainer.model.training.job import Job
     from patchexplainer.model.training.retrain import Outcome
 
 Data = Callable[[Path], Path]  # gives the data set, mining it into that folder if need be
@@ -43,11 +50,17 @@ Data = Callable[[Path], Path]  # gives the data set, mining it into that folder 
 )
 @click.option(
     "--held-out",
-    type=click.IntRange(10, 10**6),
-    default=200,
+    type=click.IntRange(0, 10**6),
+    default=USUAL_HELD_OUT,
     show_default=True,
-    help="The most changes to compare the adapters on.",
+    help="The most changes to compare titles on; 0 holds none out of training.",
 )
+@click.option(
+    "--compare-time",
+    type=Duration(),
+    help="The longest that comparing titles may take.  [default: 10m; 3m with --rankers-only]",
+)
+@click.option("--rankers-only", is_flag=True, help="Refit the rankers, and train no model.")
 @click.option("--time", "budget", type=Duration(), help="Finish training within, say, 1h30m.")
 @click.option(
     "--checkpoint-every",
@@ -62,30 +75,41 @@ Data = Callable[[Path], Path]  # gives the data set, mining it into that folder 
 def command(**options: Any) -> None:
     """Train an adapter on a data set, on repositories or on an organisation.
 
-    A repository is a folder, a git URL or OWNER/NAME. After an interruption, run the same command
-    again to resume.
+    It ends with before and after, on changes that it did not train on. A repository is a folder, a
+    git URL or OWNER/NAME. After an interruption, run the same command again to resume.
     """
     settings = load_settings()
     recipe = make_recipe(settings.model, options)
     data, organisation, out = _task(options, settings)
-    with closing(Display(quiet=not _is_first_process())) as display:
-        controls = Controls(
-            budget=options["budget"],
-            checkpoint_every=options["checkpoint_every"],
-            restart=options["restart"],
-            compile=not options["no_compile"],
-            report=display.report,
-            note=display.note,
-        )
-        if organisation is None:
-            _train_into(out, data, recipe, controls)
-            return
-        from patchexplainer.model.training.retrain import Retraining
+    _check_options(options, promoting=organisation is not None)
+    from patchexplainer.model.training.job import Job
+    from patchexplainer.model.training.retrain import Retraining
 
-        adapters, held_out = Adapters(settings.home), options["held_out"]
-        retraining = Retraining(organisation, adapters, settings.choice, recipe, controls, held_out)
-        for outcome in retraining.run(data):
-            say(_verdict(outcome))
+    controls = Controls(
+        budget=options["budget"],
+        checkpoint_every=options["checkpoint_every"],
+        compare_time=options["compare_time"] or (180 if options["rankers_only"] else 600),
+        restart=options["restart"],
+        compile=not options["no_compile"],
+    )
+    job = Job(settings.choice, recipe, controls, options["held_out"], options["rankers_only"])
+    with closing(Display(quiet=not job.processes().is_main_process)) as display:
+        job = replace(job, controls=replace(controls, report=display.report, note=display.note))
+        if organisation is None:
+            _train_into(out, data, job, options["adapter"] or settings.adapter)
+            return
+        for outcome in Retraining(organisation, Adapters(settings.home), job).run(data):
+            say(f"\n{report(outcome.comparison)}\n\n{_decision(outcome, organisation)}")
+
+
+def _check_options(options: dict[str, Any], *, promoting: bool) -> None:
+    rankers_only = options["rankers_only"]
+    if (promoting or rankers_only) and options["held_out"] < MIN_HELD_OUT:
+        raise click.UsageError(f"judging the result takes --held-out {MIN_HELD_OUT} or more")
+    if rankers_only and promoting and options["adapter"]:
+        raise click.UsageError("--rankers-only adds to the serving adapter; leave out --adapter")
+    if not (rankers_only and find_spec("sklearn")):
+        require_extra("training")
 
 
 def _task(options: dict[str, Any], settings: Settings) -> tuple[Data, str | None, Path]:
@@ -114,32 +138,34 @@ def _task(options: dict[str, Any], settings: Settings) -> tuple[Data, str | None
     return repositories.mine, None if options["out"] else organisation or repositories.owner(), out
 
 
-def _train_into(out: Path, data: Data, recipe: Recipe, controls: Controls) -> None:
-    from patchexplainer.model.training.processes import join_processes
-    from patchexplainer.model.training.run import check_run, train
-
-    check_run(recipe, out)
-    with join_processes().main_process_first():
+def _train_into(out: Path, data: Data, job: "Job", in_use: Path | None) -> None:
+    check_run(job.recipe, out)
+    if job.rankers_only:
+        check_adapter(job.weights(in_use), job.recipe.model)
+    with job.processes().main_process_first():
         dataset = data(Path(f"{out.resolve()}.data"))
-    manifest = train(read_examples(dataset, "train"), recipe, out, controls)
-    if _is_first_process():
+    job.make(divide_whole(dataset, job.most_held_out), in_use, out)
+    if job.processes().is_main_process:
+        manifest = provenance(out)
+        if manifest.comparison:
+            say(f"\n{report(manifest.comparison)}\n")
         say(
             f"Wrote {out}, trained on {manifest.run['examples']:,} examples. "
             f"Try it with `patchexplainer describe --adapter {out}`."
         )
 
 
-def _is_first_process() -> bool:
-    from patchexplainer.model.training.processes import join_processes
-
-    return bool(join_processes().is_main_process)
-
-
-def _verdict(outcome: "Outcome") -> str:
-    scores, gain = outcome.comparison, outcome.comparison.gain
-    return (
-        f"{outcome.version} for {outcome.audience} repositories: "
-        f"{'promoted' if outcome.promoted else 'not promoted'}. "
-        f"BLEU {scores.candidate.mean:.1f} against {scores.current.mean:.1f} on the {scores.count} "
-        f"newest changes (gain {gain.mean:+.1f}, 95% interval {gain.low:+.1f} to {gain.high:+.1f})."
-    )
+def _decision(outcome: "Outcome", organisation: str) -> str:
+    comparison = outcome.comparison
+    opening = f"{outcome.version} for {outcome.audience} repositories"
+    audience = f"--audience {outcome.audience}"
+    if comparison.is_gain:
+        undo = f"patchexplainer adapters rollback {organisation} {audience}"
+        return f"{opening}: promoted. To undo that:\n  {undo}"
+    lines = [
+        f"{opening}: not promoted, for want of a clear gain. To serve it anyway:",
+        f"  patchexplainer adapters promote {organisation} {outcome.version} {audience}",
+    ]
+    if comparison.has_better_ranker and not comparison.rankers_only:
+        lines.append("To get the better rankers without it, train again with --rankers-only.")
+    return "\n".join(lines)

@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 from pydantic import TypeAdapter, ValidationError
 
+from patchexplainer.model.adapters.comparison import Comparison
 from patchexplainer.model.backends.adapter_files import MANIFEST, read_json
 from patchexplainer.model.errors import ModelError
 
@@ -32,6 +33,7 @@ class Manifest:
     recipe: dict[str, Any] = field(default_factory=dict)
     run: dict[str, Any] = field(default_factory=dict)  # examples seen, steps, seconds, hardware
     scores: dict[str, float] = field(default_factory=dict)  # on held-out changes
+    comparison: Comparison | None = field(default=None, repr=False)
     format: int = FORMAT
 
 

@@ -25,6 +25,7 @@ from patchexplainer.model.adapters.manifest import (
     require_known_format,
     write_manifest,
 )
+from patchexplainer.model.adapters.rankers import RANKERS, read_rankers
 from patchexplainer.model.adapters.weights import check_whole
 from patchexplainer.model.backends.adapter_files import CONFIG, TOKENS, WEIGHTS, read_json
 from patchexplainer.model.errors import InputError, ModelError
@@ -76,6 +77,12 @@ class Adapters:
         ]
         return sorted(found, key=lambda each: each.folder.name)
 
+    def find(self, organisation: str, version: str) -> Path:
+        folder = self._folder(organisation) / version
+        if not _NAME.fullmatch(version) or not folder.is_dir():
+            raise InputError(f"{organisation} has no adapter {version}; see `adapters list`")
+        return folder
+
     def workspace(self, organisation: str) -> Path:
         """Where retraining keeps data sets and checkpoints, so that `forget` removes them too."""
         return self._folder(organisation) / ".work"
@@ -85,15 +92,14 @@ class Adapters:
         manifest = provenance(source)
         require_owner(source, manifest, organisation)
         check_whole(source)
+        read_rankers(source)
         # The random part keeps a server's cache from mistaking it for a forgotten adapter.
         version = f"{datetime.now(UTC):%Y%m%d-%H%M%S}-{secrets.token_hex(2)}"
         with self._writing(organisation) as folder:
             partial = folder / ".partial"
             shutil.rmtree(partial, ignore_errors=True)
             partial.mkdir()
-            for name in (CONFIG, WEIGHTS, TOKENS):
-                if (source / name).exists():
-                    shutil.copyfile(source / name, partial / name)
+            copy_adapter(source, partial)
             write_manifest(partial, replace(manifest, organisation=folder.name))
             for path in partial.iterdir():
                 _flush(path)
@@ -103,10 +109,9 @@ class Adapters:
         self, organisation: str, version: str, model: str, audience: Audience | None = None
     ) -> Audience:
         """Serve a stored adapter, by default to the widest audience that it may have."""
-        folder = self._folder(organisation) / version
-        if not _NAME.fullmatch(version) or not folder.is_dir():
-            raise InputError(f"{organisation} has no adapter {version}; see `adapters list`")
+        folder = self.find(organisation, version)
         check_against_model(folder, model)
+        read_rankers(folder)
         audience = audience or ("private" if provenance(folder).private else "public")
         _require_audience(folder, audience)
         with self._promoting(organisation) as promotions:
@@ -174,6 +179,13 @@ class Adapters:
             partial.write_text(json.dumps(fields, indent=2), encoding="utf-8")
             _flush(partial)
             partial.replace(folder / _PROMOTIONS)
+
+
+def copy_adapter(source: Path, folder: Path) -> None:
+    """All its files but the manifest."""
+    for name in (CONFIG, WEIGHTS, TOKENS, RANKERS):
+        if (source / name).exists():
+            shutil.copyfile(source / name, folder / name)
 
 
 def _require_audience(folder: Path, audience: Audience) -> None:

@@ -3,9 +3,11 @@
 import json
 import math
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
+
+from patchexplainer.model.records import Context
 
 WEIGHTS = Path(__file__).with_name("weights")
 
@@ -19,9 +21,27 @@ class Ranker:
     intercept: float
     weights: Mapping[str, float]
 
+    def score(self, features: Features) -> float:
+        """The logarithm of the odds."""
+        return self.intercept + sum(self.weights.get(n, 0) * value for n, value in features.items())
+
     def chance(self, features: Features) -> float:
-        score = sum(self.weights.get(name, 0) * value for name, value in features.items())
-        return (1 + math.tanh((self.intercept + score) / 2)) / 2
+        return (1 + math.tanh(self.score(features) / 2)) / 2
+
+
+Rankers = Mapping[str, Ranker]  # by the name of the shipped one that each stands in for
+
+
+@dataclass(frozen=True, slots=True)
+class RankedContext(Context):
+    """A change with its organisation's rankers, so that threads can serve several at once."""
+
+    rankers: Rankers = field(default_factory=dict, hash=False, repr=False)
+
+
+def ranker_for(context: Context, name: str) -> Ranker:
+    own = context.rankers if isinstance(context, RankedContext) else {}
+    return own.get(name) or shipped(name)
 
 
 def mean(values: Iterable[float]) -> float:

@@ -12,6 +12,7 @@ class Controls:
 
     budget: float | None = None  # seconds
     checkpoint_every: float = 300
+    compare_time: float = 600  # seconds, for suggesting titles before and after
     restart: bool = False
     compile: bool = True  # applies on a CUDA GPU
     report: Callable[[Progress], None] = lambda progress: None

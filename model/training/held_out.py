@@ -1,8 +1,9 @@
 """Which examples an audience's adapter learns from, and which it is judged on."""
 
 import heapq
-from collections.abc import Iterator
-from dataclasses import dataclass
+import itertools
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from patchexplainer.model.adapters.store import Audience
@@ -10,15 +11,19 @@ from patchexplainer.model.data.dataset import read_examples
 from patchexplainer.model.data.example import Example
 
 MIN_HELD_OUT = 10
-_ONE_IN = 5
-MIN_EXAMPLES = MIN_HELD_OUT * _ONE_IN
+USUAL_HELD_OUT = 200
+ONE_IN = 5
+MIN_EXAMPLES = MIN_HELD_OUT * ONE_IN
 
 
 @dataclass(frozen=True, slots=True)
 class Division:
     dataset: Path
     audience: Audience
-    held_out: tuple[Example, ...]
+    held_out: tuple[Example, ...]  # newest first
+
+    def narrowed(self, most: int) -> "Division":
+        return replace(self, held_out=self.held_out[:most])
 
     def training(self) -> Iterator[Example]:
         """The private adapter learns from public history too; never the reverse."""
@@ -38,16 +43,25 @@ class Division:
 
 def divide(dataset: Path, audience: Audience, most: int) -> Division | None:
     """Hold out the newest changes of the repositories that it will serve; None if too few."""
-    count = 0
-
-    def served() -> Iterator[Example]:
-        nonlocal count
-        for each in read_examples(dataset):
-            if each.private == (audience == "private"):
-                count += 1
-                yield each
-
-    newest = heapq.nlargest(most, served(), key=lambda each: each.time)
+    served = (each for each in read_examples(dataset) if each.private == (audience == "private"))
+    newest, count = _newest(served, most)
     if count < MIN_EXAMPLES:
         return None
-    return Division(dataset, audience, tuple(newest[: count // _ONE_IN]))
+    return Division(dataset, audience, newest[: count // ONE_IN])
+
+
+def divide_whole(dataset: Path, most: int) -> Division:
+    """For an adapter that serves no audience yet: the test split, or else the newest changes."""
+    newest, count = _newest(read_examples(dataset, "test"), most)
+    if not count:
+        newest, count = _newest(read_examples(dataset), most)
+        newest = newest[: count // ONE_IN]
+    return Division(dataset, "private", newest)
+
+
+def _newest(examples: Iterable[Example], most: int) -> tuple[tuple[Example, ...], int]:
+    """With the count of all, which would not fit in memory."""
+    numbers = itertools.count()
+    counted = (each for each, _ in zip(examples, numbers, strict=False))
+    newest = heapq.nlargest(most, counted, key=lambda each: each.time)
+    return tuple(newest), next(numbers)

@@ -64,7 +64,8 @@ class Trainer:
             before, clock = clock, time.monotonic()
             progress = _advanced(progress, step, losses, self._agreed(clock - before))
             if self._processes.is_main_process:
-                if progress.seconds - saved >= checkpoint.every:
+                # The last one spares the training if the comparison after it is interrupted.
+                if progress.seconds - saved >= checkpoint.every or not progress.steps_left:
                     checkpoint.save(self._weights, self._optimizer, progress)
                     saved = progress.seconds
                 report(progress)

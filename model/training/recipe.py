@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
+from patchexplainer.model.adapters.checks import check_adapter
 from patchexplainer.model.choice import DEFAULT_MODEL, SHIPPED_ADAPTER
+from patchexplainer.model.errors import InputError
 
 Algorithm = Literal["kmeans", "gaussian", "agglomerative", "dbscan"]
 Embedding = Literal["tfidf", "neural"]
@@ -59,6 +61,15 @@ class Recipe:
     def peak_rate(self, *, on_cpu: bool) -> float:
         full = _RATE_CONTINUING if self.start else _RATE_FROM_BASE
         return self.rate or full * math.sqrt(self.examples_a_step(on_cpu=on_cpu) / _FULL_BATCH)
+
+
+def check_run(recipe: Recipe, out: Path) -> None:
+    """The refusals that need no data, for a caller that has yet to mine it."""
+    if recipe.start:
+        check_adapter(recipe.start, recipe.model)
+    # An adapter is never overwritten, since a server may be reading it.
+    if out.exists() and (not out.is_dir() or any(out.iterdir())):
+        raise InputError(f"{out} already exists; choose another --out, or remove it")
 
 
 PRESETS = {

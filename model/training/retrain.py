@@ -1,4 +1,4 @@
-"""Retrain an organisation's adapters, and promote those that beat the ones now serving."""
+"""Retrain an organisation's adapters, and promote those that clearly beat the ones serving."""
 
 import hashlib
 import shutil
@@ -13,18 +13,15 @@ from patchexplainer.model.adapters.checks import (
     require_owner,
     same_model,
 )
-from patchexplainer.model.adapters.manifest import write_manifest
+from patchexplainer.model.adapters.comparison import Comparison
+from patchexplainer.model.adapters.rankers import read_rankers
 from patchexplainer.model.adapters.store import AUDIENCES, Adapters, Audience
-from patchexplainer.model.choice import DEFAULT_MODEL, ModelChoice
+from patchexplainer.model.choice import DEFAULT_MODEL
 from patchexplainer.model.data.contents import read_manifest
 from patchexplainer.model.errors import InputError, ModelError, SettingsError
-from patchexplainer.model.evaluation.comparison import Comparison, compare_adapters
-from patchexplainer.model.suggest import Suggester
-from patchexplainer.model.training.controls import Controls
 from patchexplainer.model.training.held_out import MIN_EXAMPLES, Division, divide
-from patchexplainer.model.training.processes import join_processes, sole_use
-from patchexplainer.model.training.recipe import Recipe
-from patchexplainer.model.training.run import train
+from patchexplainer.model.training.job import Job
+from patchexplainer.model.training.processes import sole_use
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,24 +29,20 @@ class Outcome:
     audience: Audience
     version: str
     comparison: Comparison
-    promoted: bool
 
 
 @dataclass(frozen=True, slots=True)
 class Retraining:
     organisation: str
     adapters: Adapters
-    served: ModelChoice  # what the server runs for an organisation with no adapter of its own
-    recipe: Recipe
-    controls: Controls
-    held_out: int = 200
+    job: Job
 
     def run(self, data: Callable[[Path], Path]) -> Iterator[Outcome]:
         """`data` gives the data set, and may mine it into the folder that it is passed."""
         self._check()
-        processes, work = join_processes(), self.adapters.workspace(self.organisation)
+        processes, work = self.job.processes(), self.adapters.workspace(self.organisation)
         with sole_use(work, processes, f"another run is retraining {self.organisation}"):
-            if processes.is_main_process and self.controls.restart:
+            if processes.is_main_process and self.job.controls.restart:
                 _empty(work)
             with processes.main_process_first():
                 dataset = data(work / "data")
@@ -67,78 +60,87 @@ class Retraining:
             )
 
     def _check(self) -> None:
-        model = self.served.model or DEFAULT_MODEL
-        if self.served.endpoint:
+        model = self.job.served.model or DEFAULT_MODEL
+        if self.job.served.endpoint:
             raise SettingsError(
                 "adapters do not apply to an endpoint; use --out to train one anyway"
             )
-        if not same_model(self.recipe.model, model):
+        if not same_model(self.job.recipe.model, model):
             raise SettingsError(
-                f"the App runs {model}, so it cannot use an adapter for {self.recipe.model}; "
+                f"the App runs {model}, so it cannot use an adapter for {self.job.recipe.model}; "
                 "set PATCHEXPLAINER_MODEL, or use --out"
             )
-        if start := self.recipe.start:
+        if start := self.job.recipe.start:
             check_adapter(start, model)
             require_owner(start, provenance(start), self.organisation)
 
     def _divisions(self, dataset: Path) -> Iterator[Division]:
-        private_start = self.recipe.start and provenance(self.recipe.start).private
+        private_start = self.job.recipe.start and provenance(self.job.recipe.start).private
         shards = read_manifest(dataset).shards
         for audience in AUDIENCES:
             if not any(shard.private == (audience == "private") for shard in shards):
                 continue
             if audience == "public" and private_start:
                 raise SettingsError(
-                    f"{self.recipe.start} may have seen private history, so an adapter for public "
-                    "repositories cannot continue it"
+                    f"{self.job.recipe.start} may have seen private history, so an adapter for "
+                    "public repositories cannot continue it"
                 )
-            if division := divide(dataset, audience, self.held_out):
+            if division := divide(dataset, audience, self.job.most_held_out):
                 yield division
             else:
-                self.controls.note(f"Too few {audience} changes for an adapter of their own")
+                self.job.controls.note(f"Too few {audience} changes for an adapter of their own")
 
     def _retrain(self, division: Division, folder: Path, share: float) -> Iterator[Outcome]:
         """A resumed run skips what was finished before it stopped."""
-        processes, judged = join_processes(), folder.with_suffix(".judged")
+        job, judged = self.job, folder.with_suffix(".judged")
         if not folder.exists():
-            self.controls.note(f"Training for {division.audience} repositories")
-            budget = self.controls.budget and self.controls.budget * share
-            train(division.training(), self.recipe, folder, replace(self.controls, budget=budget))
-        if processes.is_main_process and not judged.exists():
-            outcome = self._judge(division, folder)
+            job.controls.note(f"Training for {division.audience} repositories")
+            budget = job.controls.budget and job.controls.budget * share
+            job = replace(job, controls=replace(job.controls, budget=budget))
+            job.make(division, self._current(division.audience), folder)
+        if job.processes().is_main_process and not judged.exists():
+            outcome = self._store(division.audience, folder)
             judged.touch()
             yield outcome
-        processes.wait_for_everyone()
+        job.processes().wait_for_everyone()
 
-    def _judge(self, division: Division, folder: Path) -> Outcome:
-        self.controls.note(f"Comparing on the {len(division.held_out)} newest changes")
-        comparison = compare_adapters(
-            Suggester(self.served), division.held_out, self._current(division.audience), folder
-        )
-        scores = {
-            "bleu": round(comparison.candidate.mean, 2),
-            "bleu_before": round(comparison.current.mean, 2),
-            "changes": comparison.count,
-        }
-        write_manifest(folder, replace(provenance(folder), scores=scores))
+    def _store(self, audience: Audience, folder: Path) -> Outcome:
+        if not (comparison := provenance(folder).comparison):
+            raise InputError(f"{folder} is from an earlier release; start again with --restart")
         version = self.adapters.add(self.organisation, folder).name
-        if better := comparison.gain.mean > 0:
-            self.adapters.promote(self.organisation, version, self.recipe.model, division.audience)
-        return Outcome(division.audience, version, comparison, better)
+        if comparison.is_gain:
+            self.adapters.promote(self.organisation, version, self.job.recipe.model, audience)
+        return Outcome(audience, version, comparison)
 
     def _current(self, audience: Audience) -> Path | None:
         """After an upgrade or a change of model, the serving adapter may no longer run."""
+        private = audience == "private"
         try:
-            current = self.adapters.serving(self.organisation, private=audience == "private")
+            current = self.adapters.serving(self.organisation, private=private)
+            current = current or self._operators(private=private)
             if current:
-                check_against_model(current, self.recipe.model)
+                check_against_model(current, self.job.recipe.model)
+                read_rankers(current)
         except ModelError as error:
-            self.controls.note(f"Comparing with the default adapter, because {error}")
+            self.job.controls.note(f"Comparing with the default adapter, because {error}")
             return None
         return current
 
+    def _operators(self, *, private: bool) -> Path | None:
+        """The adapter in the App's settings, if it may serve these repositories."""
+        if not (adapter := self.job.served.adapter):
+            return None
+        manifest = provenance(adapter)
+        require_owner(adapter, manifest, self.organisation)
+        return None if manifest.private and not private else adapter
+
     def _digest(self, dataset: Path) -> str:
-        run = (read_manifest(dataset).shards, self.recipe, self.held_out)
+        run = (
+            read_manifest(dataset).shards,
+            self.job.recipe,
+            self.job.held_out,
+            self.job.rankers_only,
+        )
         return hashlib.sha256(ascii(run).encode()).hexdigest()[:12]
 
 

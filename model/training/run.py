@@ -1,21 +1,21 @@
 """From examples to a finished adapter folder."""
 
+import gc
 import hashlib
 import shutil
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, replace
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from patchexplainer.model.adapters.checks import check_adapter, provenance
+from patchexplainer.model.adapters.checks import provenance
 from patchexplainer.model.adapters.manifest import Manifest, write_manifest
 from patchexplainer.model.backends.adapter_files import CONFIG, WEIGHTS, read_json
 from patchexplainer.model.backends.hardware import pick_dtype
 from patchexplainer.model.data.example import Example
-from patchexplainer.model.errors import InputError
 from patchexplainer.model.prompt import MAX_PROMPT_TOKENS, PROMPT_VERSION
 from patchexplainer.model.training.batches import plan_steps
 from patchexplainer.model.training.checkpoint import Checkpoint
@@ -32,15 +32,24 @@ from patchexplainer.model.training.network import (
     save_network,
 )
 from patchexplainer.model.training.processes import hardware, join_processes, sole_use
-from patchexplainer.model.training.recipe import Recipe
+from patchexplainer.model.training.recipe import Recipe, check_run
 from patchexplainer.model.training.schedule import Progress
 from patchexplainer.model.training.speed import can_compile, compile_layers, speed_up
 
 _CHECKPOINT = "checkpoint.pt"
 
 
-def train(examples: Iterable[Example], recipe: Recipe, out: Path, controls: Controls) -> Manifest:
-    """Train an adapter, or resume its training. The folder `out` appears whole or not at all."""
+def train(
+    examples: Iterable[Example],
+    recipe: Recipe,
+    out: Path,
+    controls: Controls,
+    finish: Callable[[Path], None] = lambda folder: None,
+) -> Manifest:
+    """Train an adapter, or resume its training. The folder `out` appears whole or not at all.
+
+    `finish` may add to the adapter's folder before it gets that name.
+    """
     began = time.monotonic()
     check_run(recipe, out)
     processes = join_processes()
@@ -68,17 +77,11 @@ def train(examples: Iterable[Example], recipe: Recipe, out: Path, controls: Cont
             (finished := work / "adapter").mkdir(exist_ok=True)
             save_network(network, manifest.base_model, tokens, finished)
             write_manifest(finished, manifest)
+            del network  # `finish` may load the model anew
+            gc.collect()
+            finish(finished)
             finished.replace(out.resolve())
     return manifest
-
-
-def check_run(recipe: Recipe, out: Path) -> None:
-    """The refusals that need no data, for a caller that has yet to mine it."""
-    if recipe.start:
-        check_adapter(recipe.start, recipe.model)
-    # An adapter is never overwritten, since a server may be reading it.
-    if out.exists() and (not out.is_dir() or any(out.iterdir())):
-        raise InputError(f"{out} already exists; choose another --out, or remove it")
 
 
 def encoder_for(base: Base, recipe: Recipe) -> Encoder:

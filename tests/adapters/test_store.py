@@ -167,7 +167,7 @@ def test_the_command_adds_promotes_lists_and_rolls_back(adapters, make):
         f"private repositories: {version}",
     ]
     row = run_cli("adapters", "list").stdout.splitlines()[1]
-    assert " ".join(row.split()) == f"acme {version} private - 31.2 (was 27.0) private"
+    assert " ".join(row.split()) == f"acme {version} private - 31.2 (was 27.0) - private"
     assert json.loads(run_cli("adapters", "list", "acme", "--json").stdout)["serves"] == ["private"]
     assert run_cli("adapters", "rollback", "acme").returncode == 0
     assert serving(adapters) == [None, None]

@@ -3,11 +3,11 @@
 import math
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from dataclasses import fields, replace
 from posixpath import basename, splitext
 
 from patchexplainer.model.context.account.final_diff import marked_lines
-from patchexplainer.model.context.ranker import Features, mean, shipped
+from patchexplainer.model.context.ranker import Features, RankedContext, Rankers, mean, ranker_for
 from patchexplainer.model.records import Context, Edit, FileContext, Role
 from patchexplainer.model.text.words import stems
 
@@ -16,13 +16,22 @@ _LONGEST_TEXT = 10_000  # characters of tests, documents or messages that are re
 
 def weighed(context: Context) -> tuple[Edit, ...]:
     """The edits with weights that add up to 1, the heaviest first."""
-    chances = list(map(shipped("edits").chance, edit_features(context)))
+    chances = list(map(ranker_for(context, "edits").chance, edit_features(context)))
     total = sum(chances) or 1
     edits = (
         replace(edit, weight=round(chance / total, 5))
         for edit, chance in zip(context.edits, chances, strict=True)
     )
     return tuple(sorted(edits, key=lambda edit: -edit.weight))
+
+
+def with_rankers(context: Context, rankers: Rankers) -> Context:
+    """The change as an adapter's rankers see it. It was built with the shipped ones."""
+    if not rankers:
+        return context
+    parts = {each.name: getattr(context, each.name) for each in fields(Context)}
+    ranked = RankedContext(**parts, rankers=rankers)
+    return replace(ranked, edits=weighed(ranked)) if "edits" in rankers else ranked
 
 
 def edit_features(context: Context) -> Iterator[Features]:

@@ -3,7 +3,7 @@
 from collections import Counter
 
 from patchexplainer.model.context.account.title_parts import TYPED, TYPES
-from patchexplainer.model.context.ranker import Features, shipped
+from patchexplainer.model.context.ranker import Features, ranker_for
 from patchexplainer.model.context.style.shares import (
     file_shares,
     prefixes_of,
@@ -21,7 +21,7 @@ _TELLING_FACTS = ("docs_only", "comments_only", "whitespace_only", "dependency",
 
 def likely_types(context: Context, text: str) -> dict[str, float]:
     """Each type's chance."""
-    ranker = shipped("types")
+    ranker = ranker_for(context, "types")
     return {kind: ranker.chance(each) for kind, each in type_features(context, text).items()}
 
 

@@ -58,7 +58,9 @@ def _words(context: Context, roles: set[Role]) -> list[dict[str, float]]:
     }
 
     def words(edit: Edit) -> dict[str, float]:
-        if role_of(edit, files[edit.path]) not in roles:
+        # A changelog may be kept in another file, as in a Helm chart's annotations.
+        is_changelog = (edit.kind, edit.what) == ("upkeep", "changelog")
+        if ("changelog" if is_changelog else role_of(edit, files[edit.path])) not in roles:
             return {}
         texts = [
             lines[edit.path, mark].get(number, "")

@@ -6,9 +6,11 @@ from pathlib import Path
 from typing import TypeVar
 
 from patchexplainer.model.adapters.checks import check_adapter
+from patchexplainer.model.adapters.rankers import read_rankers
 from patchexplainer.model.backends.protocol import Backend
 from patchexplainer.model.backends.shared import SharedModel
 from patchexplainer.model.choice import DEFAULT_MODEL, SHIPPED_ADAPTER
+from patchexplainer.model.context.edits.weighing import with_rankers
 from patchexplainer.model.records import Context, Suggestion
 from patchexplainer.model.writers.builtin.description.compose import describe
 from patchexplainer.model.writers.titles.ladder import Ladder, Title
@@ -39,7 +41,9 @@ class BuiltinWriter:
     ) -> Iterator[Suggestion]:
         """Suggestions in order, computed in batches."""
         adapter = self._adapter(adapter)
-        ladders = ((context, Ladder(context, convention)) for context in contexts)
+        rankers = read_rankers(adapter)
+        ranked = (with_rankers(context, rankers) for context in contexts)
+        ladders = ((context, Ladder(context, convention)) for context in ranked)
         # A title that the author got right needs no model, nor the time to load one.
         for batch in self._batches(ladders, adapter, alone=lambda pair: bool(pair[1].settled)):
             yield from self._finish(batch, adapter)
