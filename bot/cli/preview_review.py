@@ -1,7 +1,7 @@
 """The App's own work on a merged pull request, as if it were open. Nothing is written."""
 
 import asyncio
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import nullcontext
 from dataclasses import replace
 from functools import cache
@@ -42,19 +42,21 @@ async def rehearse(merged: Merged, writers: Sequence[tuple[Suggester, State]]) -
     pull = replace(merged.pull, status="OPEN", writable=True, review=None, spare_reviews=())
     options, _ = options_of(pull)
     # The writers share one reading and one analysis.
-    read, analyse = cache(lambda at: asyncio.ensure_future(merged.read(at))), cache(build_context)
+    reading = cache(lambda: asyncio.ensure_future(merged.read(policy.as_written(pull, State()))))
+    analyse = cache(build_context)
     verdicts = []
     for suggester, state in writers:
-        adviser = _adviser(read, analyse, suggester)
+        adviser = _adviser(lambda _: reading(), analyse, suggester)
         visit = Visit(_NoGitHub(), pull, state, lambda: asyncio.sleep(0), nullcontext)
         await findings.examine(visit, adviser, options, gates=False)
+        visit.pull = replace(pull, writable=False)  # so an empty body is not filled in
         answer = await compose(visit, adviser)
         verdicts.append(_verdict(pull, state, answer, knows_body=merged.message is None))
     return verdicts
 
 
 def _adviser(
-    read: Callable[[Pull], "asyncio.Future[Snapshot]"],
+    read: Callable[[Pull], Awaitable[Snapshot]],
     analyse: Callable[[Snapshot], Context],
     suggester: Suggester,
 ) -> Adviser:

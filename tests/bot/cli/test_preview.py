@@ -184,6 +184,13 @@ def test_the_repositorys_options_decide(run, token, project):
     assert (unasked["kind"], unasked["quote"]) == ("unsupported", "Adds tests for it.")
 
 
+def test_automation_writes_nothing_and_loses_no_pull_request(run, token, hub, tmp_path):
+    (tmp_path / "trial.yml").write_text("fill_empty_body: true\nlabels: apply\n")
+    preview = run("--options", tmp_path / "trial.yml")
+    assert decisions(preview) == DECIDED and not writes(hub)
+    assert "does not show what fill_empty_body would do" in preview["notes"][-2]
+
+
 def test_a_mistake_in_the_options_is_named(run, token, tmp_path):
     (tmp_path / "trial.yml").write_text("titel: false\n")
     preview = run("--options", tmp_path / "trial.yml")
