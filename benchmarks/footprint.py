@@ -105,11 +105,12 @@ def memory(options: Options) -> Result:
 
 
 def _watch(hub: StandIn, server: Server, pulls: list[Pull]) -> tuple[dict[int, dict], int]:
-    """Each process's resident bytes after each burst, and the largest sum seen meanwhile."""
+    """Each process's resident bytes after each burst, and the largest sum, sampled at 5 Hz."""
     sizes, peak = {}, 0
 
     def has_logged(message: str, times: int, done: int) -> bool:
         nonlocal peak
+        time.sleep(0.15)  # looking costs CPU time too
         sizes[done] = _resident(server)
         peak, log = max(peak, sum(sizes[done].values())), server.log()
         if any(trouble in log for trouble in _TROUBLE):
@@ -146,8 +147,10 @@ def _promote_adapters(home: Path, owners: list[str]) -> None:
 
 
 def open_pull(hub: StandIn, folder: Path, owner: str, change: Change) -> Pull:
-    name = f"{owner}/{change.repository.replace('/', '-')}"
-    borrow(change, path := folder / name)
+    # Owners share a repository's folder, and with it the stand-in's cache of git's answers.
+    path = folder / change.repository.replace("/", "-")
+    name = f"{owner}/{path.name}"
+    borrow(change, path)
     project = hub.projects.get(name) or hub.add(name, SimpleNamespace(path=path))
     head = git(path, "commit-tree", "-p", "HEAD", "-m", "wip", f"{change.commit}^{{tree}}")
     git(path, "update-ref", "refs/heads/wip", head.strip())

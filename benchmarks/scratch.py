@@ -19,8 +19,9 @@ def git(folder: Path | str, *arguments: str, stdin: str = "") -> str:
 
 def borrow(change: Change, folder: Path) -> None:
     """A repository at the change's parent, set up for its author, with only the clone's objects."""
-    folder.mkdir(parents=True, exist_ok=True)
-    git(folder, "init", "--quiet", "--initial-branch=main")
+    if not folder.exists():
+        folder.mkdir()
+        git(folder, "init", "--quiet", "--initial-branch=main")
     (folder / ".git/objects/info/alternates").write_text(f"{change.git_dir}/objects\n")
     if (shallow := Path(change.git_dir, "shallow")).exists():
         shutil.copy(shallow, folder / ".git")
