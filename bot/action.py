@@ -11,12 +11,12 @@ from pathlib import Path
 
 from patchexplainer.bot.github.client import FixedToken, GitHub, open_session
 from patchexplainer.bot.github.errors import Refused, Unavailable
-from patchexplainer.bot.github.events import PullRef, read_event
+from patchexplainer.bot.github.events import Event, PullRef, read_event
 from patchexplainer.bot.github.history import HistoryCache
 from patchexplainer.bot.github.marker import MARKER
 from patchexplainer.bot.github.pull import Pull, read_pull
 from patchexplainer.bot.github.snapshot import read_snapshot
-from patchexplainer.bot.pulls import findings
+from patchexplainer.bot.pulls import filling, findings
 from patchexplainer.bot.pulls.adviser import Adviser
 from patchexplainer.bot.pulls.check_run import annotation
 from patchexplainer.bot.pulls.explain import Answer, compose, deliver, options_of, with_findings
@@ -32,6 +32,7 @@ from patchexplainer.model.records import Context, Finding, Preferences, Snapshot
 from patchexplainer.model.suggest import Suggester
 
 TRIES = 4
+_PERSONAL_TOKENS = ("ghp_", "github_pat_", "gho_", "ghu_")
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,13 +44,16 @@ class Outcome:
 
 async def run_action(settings: Settings, *, gates: bool = False) -> Outcome:
     """Handle the event that the runner's variables describe. `gates`: findings fail the job."""
-    ref = _pull_of_event(gates)
-    if ref is None:
+    event = _event(gates)
+    if not (event and event.pull):
         return Outcome("Nothing to do for this event.")
     async with open_session() as session:
-        token = FixedToken(_variable("GITHUB_TOKEN"))
-        github = GitHub(session, settings.github_url, token, patient=True)
-        attempt = partial(_attempt, github, ref, State(), _adviser(github, settings), gates)
+        token = _variable("GITHUB_TOKEN")
+        github = GitHub(session, settings.github_url, FixedToken(token), patient=True)
+        # With a person's token we fill nothing: the edit history could not tell us from a person.
+        state = State(was_filled=token.startswith(_PERSONAL_TOKENS))
+        adviser, is_push = _adviser(github, settings), bool(event.replaced_head)
+        attempt = partial(_attempt, github, event.pull, state, adviser, gates, is_push)
         for _ in range(TRIES - 1):
             try:
                 return await attempt()
@@ -75,10 +79,12 @@ def _adviser(github: GitHub, settings: Settings) -> Adviser:
 
 
 async def _attempt(
-    github: GitHub, ref: PullRef, state: State, adviser: Adviser, gates: bool
+    github: GitHub, ref: PullRef, state: State, adviser: Adviser, gates: bool, is_push: bool
 ) -> Outcome:
     visit = Visit(github, await read_pull(github, ref), state, _keep_nothing, nullcontext)
     options, mistakes = options_of(visit.pull)
+    if options.fill_empty_body:
+        await filling.recall(visit, is_push=is_push)
     await findings.examine(visit, adviser, options, gates=gates)
     failures = findings.to_gate(visit.pull, options, state) if gates else ()
     try:
@@ -91,6 +97,7 @@ async def _attempt(
             raise
         # A required job must pass or fail by the findings alone.
         return Outcome(f"No suggestion: {error}", failures, tuple(mistakes))
+    failures = findings.to_gate(visit.pull, options, state) if gates else ()  # after a fill
     return Outcome(await _deliver(visit, answer), failures, tuple(mistakes))
 
 
@@ -147,7 +154,7 @@ def _summarise(answer: Answer) -> None:
         summary.write(answer.text.removeprefix(MARKER).lstrip())
 
 
-def _pull_of_event(gates: bool) -> PullRef | None:
+def _event(gates: bool) -> Event | None:
     name = _variable("GITHUB_EVENT_NAME")
     if name == "merge_group":  # a required job has to pass in the merge queue too
         return None
@@ -157,10 +164,9 @@ def _pull_of_event(gates: bool) -> PullRef | None:
     try:
         payload = json.loads(path.read_bytes())
         # Whatever started it, a job that passed without looking would lift the check.
-        event = read_event("pull_request", payload | {"action": "edited"} if gates else payload)
+        return read_event("pull_request", payload | {"action": "edited"} if gates else payload)
     except (OSError, ValueError, TypeError):
         raise InputError(f"{path} does not hold a pull request event") from None
-    return event.pull if event else None
 
 
 def _variable(name: str) -> str:

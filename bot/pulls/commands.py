@@ -1,24 +1,18 @@
 """Carry out slash commands. A job may be cut off at any line and run again."""
 
-from dataclasses import replace
-
 from patchexplainer.bot.github.client import GitHub
 from patchexplainer.bot.github.errors import Refused
 from patchexplainer.bot.github.events import GivenCommand, PullRef
-from patchexplainer.bot.github.pull import LONGEST, Pull, plain, repository_path
+from patchexplainer.bot.github.pull import LONGEST, Pull, repository_path
 from patchexplainer.bot.github.slash_commands import USAGE, is_outdated
 from patchexplainer.bot.logs import log, summarise
-from patchexplainer.bot.pulls import policy
+from patchexplainer.bot.pulls import applying, policy
 from patchexplainer.bot.pulls.explain import options_of
 from patchexplainer.bot.pulls.lost_edits import restore_lost_edits
 from patchexplainer.bot.pulls.visit import Visit
-from patchexplainer.bot.store.state import Application, Edit, State
+from patchexplainer.bot.store.state import Edit, State
 from patchexplainer.model.text.body import (
     apply_description,
-    edited,
-    unedited,
-    with_seals,
-    without_ours,
 )
 
 STALE = "Not applied: the pull request or the suggestion changed first. Please look again."
@@ -49,7 +43,8 @@ async def _can_write(github: GitHub, ref: PullRef, login: str) -> bool:
 
 async def run_commands(visit: Visit, orders: list[GivenCommand]) -> None:
     state = visit.state
-    _resolve_interrupted_apply(visit.pull, state)
+    if (arrived := applying.resolve_interrupted(visit.pull, state)) and arrived.command:
+        _record(state, arrived.command, arrived.comment, "")
     state.notice = await restore_lost_edits(visit) or state.notice
     for order in sorted(orders, key=lambda order: order.comment):
         if not is_outdated(order.command, order.comment, state.obeyed):
@@ -78,7 +73,7 @@ async def _carry_out(visit: Visit, order: GivenCommand) -> str:
         case "on" | "off":
             state.off = order.command == "off"
         case "undo":
-            return await _undo(visit)
+            return await applying.undo(visit)
         case "unknown":
             return USAGE
         case _:
@@ -103,11 +98,7 @@ async def _apply(visit: Visit, order: GivenCommand) -> str:
         return STALE
     if any(len(edit.after) > LONGEST[name] for name, edit in fields.items()):
         return "Not applied: the result would be longer than GitHub allows."
-    values = {name: edit.after for name, edit in fields.items()}
-    basis = policy.basis(_edited(pull, values), state)
-    state.applying = Application(order.command, order.comment, fields, basis)
-    await visit.edit(values)
-    _finish(state)
+    await applying.apply(visit, fields, order.command, order.comment)
     return ""
 
 
@@ -121,71 +112,3 @@ def _new_fields(
         body = apply_description(policy.sealed_body(pull, state), offer.description, pull.template)
         fields["body"] = Edit(pull.body, body, offer.description)
     return fields
-
-
-def _resolve_interrupted_apply(pull: Pull, state: State) -> None:
-    """Find out whether an edit that was cut off reached GitHub."""
-    if not (applying := state.applying):
-        return
-    if any(_has_arrived(edit, getattr(pull, name)) for name, edit in applying.edits.items()):
-        _finish(state)
-        _record(state, applying.command, applying.comment, "")
-    state.applying = None
-
-
-def _has_arrived(edit: Edit, current: str) -> bool:
-    def seals(body: str) -> set[str]:
-        body = with_seals(body, edit.text)
-        return unedited(body) | edited(body)
-
-    new = seals(edit.after) - seals(edit.before)
-    return plain(current) == plain(edit.after) or not new.isdisjoint(seals(current))
-
-
-def _finish(state: State) -> None:
-    """Record an applied suggestion, so that `/explain undo` can take it back."""
-    applying, state.applying = state.applying, None
-    if not applying or not state.advice:
-        return
-    for name, edit in applying.edits.items():
-        earlier = state.edits.get(name)
-        # After several applications, undo goes back to what the author wrote.
-        theirs = _restore(name, edit.before, earlier) if earlier else edit.before
-        state.edits[name] = replace(edit, before=theirs)
-    # Our own edit does not make the rest of the suggestion stale.
-    state.advice = replace(state.advice, basis=applying.basis)
-
-
-async def _undo(visit: Visit) -> str:
-    pull, state = visit.pull, visit.state
-    edits = state.edits
-    if "body" not in edits and unedited(pull.body):  # a restored edit brought our block back
-        edits = edits | {"body": Edit(without_ours(pull.body), pull.body, "")}
-    if not edits:
-        return "There was nothing to undo."
-    restored = {name: _restore(name, getattr(pull, name), edit) for name, edit in edits.items()}
-    changes = {name: text for name, text in restored.items() if text != getattr(pull, name)}
-    if changes:
-        await visit.edit(changes)
-        if state.advice and state.advice.basis == policy.basis(pull, state):
-            state.advice = replace(state.advice, basis=policy.basis(_edited(pull, changes), state))
-    state.edits = {}
-    kept = [name for name, edit in edits.items() if _is_reworded(name, restored[name], edit)]
-    return f"Left what someone has edited since in the {' and '.join(kept)}." if kept else ""
-
-
-def _restore(name: str, current: str, edit: Edit) -> str:
-    """The text without our edit, but with all that a person has written since."""
-    if plain(current) == plain(edit.after):
-        return edit.before
-    return current if name == "title" else without_ours(with_seals(current, edit.text))
-
-
-def _is_reworded(name: str, restored: str, edit: Edit) -> bool:
-    if name == "title":
-        return plain(restored) != plain(edit.before)
-    return bool(edited(restored) - edited(edit.before))
-
-
-def _edited(pull: Pull, values: dict[str, str]) -> Pull:
-    return replace(pull, title=values.get("title", pull.title), body=values.get("body", pull.body))

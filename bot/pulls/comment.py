@@ -49,10 +49,12 @@ def render(
     commands: bool = True,
     files_url: str = "",
     remark: str = "",
+    is_filled_in: bool = False,
 ) -> str:
     """The comment that offers the chosen parts of a suggestion, with links into `files_url`.
 
-    `remark` stands in the place of a description that is not offered.
+    `remark` stands in the place of a description that is not offered. One that `is_filled_in`
+    stands in the body, and only its sources are named.
     """
     if description and not offered_text(suggestion.description):
         description, remark = False, remark or ASK_FOR_DESCRIPTION
@@ -69,7 +71,7 @@ def render(
         parts.append(remark)
     if commands:
         parts.append(_commands(title, description))
-    parts.append(_sources(suggestion, description))
+    parts.append(render_sources(suggestion, description=description or is_filled_in))
     return "\n\n".join(filter(None, parts)) + "\n"
 
 
@@ -147,14 +149,14 @@ def _quote(description: Description, files_url: str) -> str:
         # Whole lines only: a cut inside one could open a code span.
         if (room := room - len(line or "") - len(links)) < 0:
             break
-        quoted.append(_quiet(line or "") + links)
+        quoted.append(quiet(line or "") + links)
     if len(quoted) <= description.text.strip().count("\n"):
         is_open = sum(line.startswith("<details>") - (line == safe.DETAILS_END) for line in quoted)
         quoted += ["", *[safe.DETAILS_END, ""] * is_open, "…"]
     return "\n".join(f"> {line}".rstrip() for line in quoted)
 
 
-def _quiet(line: str) -> str:
+def quiet(line: str) -> str:
     """Disarm the closing references, which are live only once the description is applied."""
     layout = found[0] if (found := _LAYOUT.match(line)) else ""
     return layout + _line(line.removeprefix(layout), _LONGEST_DESCRIPTION)
@@ -185,7 +187,7 @@ def _commands(title: bool, description: bool) -> str:
     return f"Reply `/explain apply {'title' if title else 'description'}` to use it."
 
 
-def _sources(suggestion: Suggestion, description: bool) -> str:
+def render_sources(suggestion: Suggestion, *, description: bool) -> str:
     used = [*suggestion.based_on, *(suggestion.description.based_on if description else ())]
     lines = [*_items(used), *_items(f"Left out: {phrase}" for phrase in suggestion.left_out)]
     if not lines:

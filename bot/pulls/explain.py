@@ -8,7 +8,7 @@ from patchexplainer.bot.github.errors import Refused
 from patchexplainer.bot.github.marker import MARKER
 from patchexplainer.bot.github.pull import Pull
 from patchexplainer.bot.logs import log
-from patchexplainer.bot.pulls import check_run, findings, policy
+from patchexplainer.bot.pulls import check_run, filling, findings, outcomes, policy
 from patchexplainer.bot.pulls.adviser import Adviser
 from patchexplainer.bot.pulls.comment import (
     ASK_FOR_DESCRIPTION,
@@ -18,7 +18,9 @@ from patchexplainer.bot.pulls.comment import (
     render_findings,
     render_list,
     render_note,
+    render_sources,
 )
+from patchexplainer.bot.pulls.labels import LabelCache, Labelling, offer_labels
 from patchexplainer.bot.pulls.options import Options, file_of, located, read_files
 from patchexplainer.bot.pulls.options_yaml import Mistake
 from patchexplainer.bot.pulls.visit import Visit
@@ -58,12 +60,18 @@ def options_of(pull: Pull) -> tuple[Options, list[Mistake]]:
     return reading.options.model_copy(update=held), reading.mistakes
 
 
-async def explain(visit: Visit, adviser: Adviser) -> None:
+async def explain(visit: Visit, adviser: Adviser, labels: LabelCache) -> None:
     options, _ = options_of(visit.pull)
     await findings.examine(visit, adviser, options, gates=options.check.run)
     await check_run.conclude(visit, options)
     if visit.pull.writable:
-        await deliver(visit, await compose(visit, adviser))
+        body = visit.pull.body
+        answer = await compose(visit, adviser)
+        if visit.pull.body != body:  # we filled it in
+            await check_run.conclude(visit, options)
+        await deliver(visit, _with_labels(answer, await offer_labels(visit, labels, options)))
+    outcomes.note_findings(visit.pull, options, visit.state)
+    outcomes.note_fill(visit.pull, visit.state)
     visit.state.title, visit.state.status = visit.pull.title, visit.pull.status
     visit.state.wording = policy.wording(visit.pull)
     await visit.save()
@@ -93,7 +101,27 @@ async def compose(visit: Visit, adviser: Adviser) -> Answer:
         finally:
             asking.cancel()
         await visit.save()
-    return with_findings(visit, _suggestion(visit, adviser, options, mistakes))
+        if await filling.fill(visit, options):
+            await _read_again(visit, adviser, options)
+    answer = with_findings(visit, _suggestion(visit, adviser, options, mistakes))
+    return _with_fill_note(visit, adviser, options, answer)
+
+
+def _with_fill_note(visit: Visit, adviser: Adviser, options: Options, answer: Answer) -> Answer:
+    pull, state = visit.pull, visit.state
+    if not (note := filling.note(pull, options, state, commands=adviser.commands)):
+        return answer
+    text = led_by("", [note], answer.text * (not answer.is_filler))
+    if not answer.offer and (source := filling.source(pull, state)):  # an offer names its own
+        text += f"\n{render_sources(source, description=True)}"
+    return Answer(text, True, answer.offer)
+
+
+def _with_labels(answer: Answer, labels: Labelling) -> Answer:
+    if not labels.line:
+        return answer
+    text = f"{MARKER if answer.is_filler else answer.text.rstrip()}\n\n{labels.line}\n"
+    return Answer(text, answer.worth_a_review or labels.worth_a_review, answer.offer)
 
 
 def with_findings(visit: Visit, answer: Answer) -> Answer:
@@ -120,6 +148,16 @@ async def _ask_models(visit: Visit, adviser: Adviser, options: Options, is_wrong
         auditing.cancel()
 
 
+async def _read_again(visit: Visit, adviser: Adviser, options: Options) -> None:
+    """After a fill, the body holds our text, or that of an author who typed at that moment."""
+    pull, state = visit.pull, visit.state
+    await findings.examine(visit, adviser, options, gates=options.check.run)
+    await findings.ask_model(pull, state, adviser, options)
+    if state.advice and state.advice.basis != policy.basis(pull, state):
+        state.advice = await _advise(pull, options, state, adviser)
+    await visit.save()
+
+
 async def _show_findings_alone(visit: Visit) -> None:
     """While a model is slow or down, findings still come and go."""
     answer = with_findings(visit, Answer(render_note(PUT_RIGHT), False, is_filler=True))
@@ -128,6 +166,7 @@ async def _show_findings_alone(visit: Visit) -> None:
         with suppress(Refused):  # the final write meets it again, and its caller knows what to do
             await visit.publish(answer.text, create=answer.worth_a_review)
         visit.state.review = visit.pull.review.id if visit.pull.review else None
+        outcomes.note_findings(visit.pull, options_of(visit.pull)[0], visit.state)
         await visit.save()
 
 
@@ -165,6 +204,7 @@ def _suggestion(
         commands=adviser.commands,
         files_url=f"{pull.url}/files",
         remark=remark,
+        is_filled_in=bool(filling.source(pull, state)),
     )
     if state.notice:
         text = render_note(state.notice) + text.removeprefix(f"{MARKER}\n")
@@ -192,6 +232,7 @@ async def deliver(visit: Visit, answer: Answer) -> None:
     if answer.offer and state.advice:
         state.advice = replace(state.advice, shown=state.advice.shown or shown)
         state.offered = True
+        outcomes.note_offer(state, answer.offer)
         if answer.offer.title and answer.offer.title not in state.offered_titles:
             state.offered_titles = [*state.offered_titles, answer.offer.title][-REMEMBERED_TITLES:]
     await visit.shrink_spares()
@@ -219,16 +260,22 @@ def _wording(advice: Advice) -> tuple[object, ...]:
 def _without_description(pull: Pull, state: State) -> str:
     """What the review says when the writer has no description to offer."""
     advice = state.advice
-    if "description" in policy.applied_parts(pull, state):
+    if "description" in _applied_on_request(pull, state):
         return LEFT_OVER
     if advice and advice.suggestion and advice.suggestion.description.improves:
         return ASK_FOR_DESCRIPTION
     return NONE_BETTER if advice and advice.insisted else ""
 
 
+def _applied_on_request(pull: Pull, state: State) -> list[str]:
+    """A body that we filled in has a note of its own."""
+    parts = policy.applied_parts(pull, state)
+    return [part for part in parts if part == "title" or not policy.holds_fill(pull, state)]
+
+
 def _closing_line(pull: Pull, state: State, remark: str) -> str:
     """The whole review, when nothing is on offer."""
-    applied = policy.applied_parts(pull, state)
+    applied = _applied_on_request(pull, state)
     if not (state.advice and state.advice.suggestion):
         if applied:
             return LEFT_OVER

@@ -43,7 +43,7 @@ async def ask_model(pull: Pull, state: State, adviser: Adviser, options: Options
     checked = current(pull, state)
     if not checked or checked.by_model is not None or (checked.is_ignored and not state.asked):
         return
-    found: list[Finding] = []
+    found: list[Finding] | None = None
     if state.asked or {"unsupported", "untold"}.intersection(options.check.volunteer):
         snapshot = await _snapshot(pull, state, adviser)
         try:
@@ -51,7 +51,9 @@ async def ask_model(pull: Pull, state: State, adviser: Adviser, options: Options
         except ModelError as error:
             about = {"pull": str(pull.ref), "error": summarise(error)}
             log.warning("no findings from the model", extra=about)
-    state.checked = replace(checked, by_model=tuple(found[:_MOST_KEPT]))
+    state.checked = replace(
+        checked, by_model=tuple((found or ())[:_MOST_KEPT]), is_audited=found is not None
+    )
 
 
 def to_show(pull: Pull, options: Options, state: State) -> list[Finding]:

@@ -79,6 +79,12 @@ def applied_parts(pull: Pull, state: State) -> list[str]:
     return [name for name, is_ours in held.items() if is_ours]
 
 
+def holds_fill(pull: Pull, state: State) -> bool:
+    """Whether the body holds unedited text of ours that nobody asked for."""
+    edit = state.edits.get("body")
+    return bool(edit and edit.filled_at and unedited(pull.body))
+
+
 def _has_our_title(pull: Pull, state: State) -> bool:
     return "title" in state.edits and state.edits["title"].after.split() == pull.title.split()
 

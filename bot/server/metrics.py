@@ -3,6 +3,7 @@
 import asyncio
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import asdict
 
 from aiohttp import web
 from prometheus_client import CONTENT_TYPE_LATEST, CollectorRegistry, generate_latest
@@ -10,6 +11,7 @@ from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metri
 from prometheus_client.registry import Collector
 
 from patchexplainer.bot.store.database import Database
+from patchexplainer.bot.store.outcomes import WriterFigures
 from patchexplainer.bot.store.statistics import report
 from patchexplainer.bot.store.tokens import Tokens
 
@@ -27,6 +29,12 @@ _GAUGES = {
     "applied": "Pull requests whose suggestion was applied and not undone",
     "merged_with_title_suggested": "Merged pull requests that were offered a title",
     "merged_under_our_title": "Merged pull requests whose title was ours",
+}
+_BY_WRITER = {
+    "titles": "Pull requests where a title was offered, applied, and then undone",
+    "descriptions": "Pull requests where a description was offered, applied, and then undone",
+    "empty_bodies": "Pull requests whose empty body was filled, and where that was then removed",
+    "findings": "Findings shown and put right, one for each rule and pull request",
 }
 _TOKEN_GAUGES = {
     "today": "The chat model's tokens since 00:00 UTC",
@@ -49,7 +57,18 @@ class _Collector(Collector):
         yield answers
         figures = report(self._database)
         yield from _gauges(figures, _GAUGES, "patchexplainer")
+        yield from _outcomes(figures.writers)
         yield from _tokens(figures.tokens)
+
+
+def _outcomes(writers: dict[str, WriterFigures]) -> Iterator[Metric]:
+    """Gauges, because an uninstall deletes its rows and a finding can come back."""
+    for name, meaning in _BY_WRITER.items():
+        family = GaugeMetricFamily(f"patchexplainer_{name}", meaning, labels=["writer", "outcome"])
+        for writer, figures in writers.items():
+            for outcome, count in asdict(getattr(figures, name)).items():
+                family.add_metric([writer, outcome], count)
+        yield family
 
 
 def _tokens(tokens: Tokens) -> Iterator[Metric]:

@@ -54,7 +54,7 @@ class Pulls:
             "status": state.status,
             "offered": int(state.offered),
             "title_offered": int(bool(state.offered_titles)),
-            "applied": int(bool(state.edits)),
+            "applied": int(any(not edit.filled_at for edit in state.edits.values())),
             "our_title": state.our_title,
             "now": time.time(),
         }

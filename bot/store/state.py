@@ -40,13 +40,14 @@ class Edit:
     before: str
     after: str
     text: str
+    filled_at: str = ""  # the head, if nobody asked for it; see filling.py
 
 
 @dataclass(frozen=True, slots=True)
 class Application:
-    """An `/explain apply` that is on its way to GitHub."""
+    """An `/explain apply`, or a body that we fill in, on its way to GitHub."""
 
-    command: str
+    command: str  # empty if nobody asked
     comment: int
     edits: dict[str, Edit]  # by field: "title" or "body"
     basis: str  # of the pull request once it is edited
@@ -86,6 +87,7 @@ class State:
     notice: str = ""  # why the last command was refused
     edits: dict[str, Edit] = field(default_factory=dict)  # what `/explain undo` takes back
     applying: Application | None = None
+    was_filled: bool = False  # an empty body is filled once at most
     writes: list[Write] = field(default_factory=list)
     obeyed: dict[str, int] = field(default_factory=dict)  # the last comment id, by command
     reactions: dict[int, str] = field(default_factory=dict)  # yet to be posted, by comment id

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from patchexplainer.bot.github.events import EVENT
 from patchexplainer.bot.store.database import Database
+from patchexplainer.bot.store.outcomes import Offers, WriterFigures, by_writer
 from patchexplainer.bot.store.tokens import Tokens, read_tokens
 
 SILENT_SECONDS = 60
@@ -34,6 +35,7 @@ class Report:
     merged_with_title_suggested: int
     merged_under_our_title: int
     troubles: tuple[Trouble, ...]
+    writers: dict[str, WriterFigures]
     tokens: Tokens
 
 
@@ -70,6 +72,7 @@ def report(database: Database) -> Report:
         merged_with_title_suggested=merged,
         merged_under_our_title=kept,
         troubles=_troubles(database),
+        writers=by_writer(database),
         tokens=read_tokens(database),
     )
 
@@ -113,6 +116,8 @@ def report_lines(figures: Report) -> list[str]:
         ("Suggested", f"{_share(figures.suggested, figures.pulls)} pull requests"),
         ("Applied", f"{_share(figures.applied, figures.suggested)} suggestions"),
         ("Title kept", f"{kept} merged with a title suggested"),
+        *_writer_rows("Built-in", figures.writers["built-in"]),
+        *_writer_rows("Chat model", figures.writers["chat"]),
         *_token_rows(figures.tokens),
         *(
             ("Given up" if each.given_up else "Retrying", f"{each.pull}: {each.error}")
@@ -120,6 +125,20 @@ def report_lines(figures: Report) -> list[str]:
         ),
     ]
     return [f"{name:<12} {text}" for name, text in rows]
+
+
+def _writer_rows(name: str, figures: WriterFigures) -> list[tuple[str, str]]:
+    def offers(counts: Offers) -> str:
+        return f"{_share(counts.applied, counts.offered)} applied, {counts.undone} then undone"
+
+    fills, found = figures.empty_bodies, figures.findings
+    lines = (
+        (figures.titles.offered, f"titles: {offers(figures.titles)}"),
+        (figures.descriptions.offered, f"descriptions: {offers(figures.descriptions)}"),
+        (fills.filled, f"empty bodies: {fills.filled} filled, {fills.removed} then removed"),
+        (found.shown, f"findings: {_share(found.put_right, found.shown)} put right"),
+    )
+    return _headed(name, [text for count, text in lines if count] or ["nothing yet"])
 
 
 def _token_rows(tokens: Tokens) -> list[tuple[str, str]]:

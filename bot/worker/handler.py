@@ -22,6 +22,7 @@ from patchexplainer.bot.pulls import policy
 from patchexplainer.bot.pulls.adviser import Adviser
 from patchexplainer.bot.pulls.commands import permitted_commands, run_commands
 from patchexplainer.bot.pulls.explain import explain, give_up
+from patchexplainer.bot.pulls.labels import LabelCache
 from patchexplainer.bot.pulls.visit import Overtaken, Visit
 from patchexplainer.bot.settings.load import Settings
 from patchexplainer.bot.store.database import Database
@@ -59,6 +60,8 @@ class Handler:
         self._inbox, self._pulls = Inbox(database), Pulls(database)
         self._installations = Installations(database)
         self._by_installation: TTLCache[int, _InstallationState] = TTLCache(maxsize=100, ttl=3600)
+        # Label histories take many requests to read and change slowly, so they are kept for longer.
+        self._labels: TTLCache[int, LabelCache] = TTLCache(maxsize=100, ttl=6 * 3600)
 
     async def handle(self, subject: str) -> None:
         """Do the subject's work, and record whether it is done or when to try again."""
@@ -113,6 +116,7 @@ class Handler:
 
     async def _forget(self, event: Event) -> None:
         self._by_installation.pop(event.installation, None)
+        self._labels.pop(event.installation, None)
         await asyncio.to_thread(self._pulls.forget_repositories, event.installation, event.removed)
         if event.action == "deleted":
             self._app.forget(event.installation)
@@ -155,7 +159,8 @@ class Handler:
             await run_commands(visit, orders if pull.writable else [])
             read = partial(read_snapshot, github, held.history)
             checks = self._model.check, self._model.audit
-            await explain(visit, Adviser(read, self._suggest, *checks))
+            labels = self._labels.setdefault(installation, LabelCache())
+            await explain(visit, Adviser(read, self._suggest, *checks), labels)
         except Exception as error:
             last_try = min(each.failures for each in waiting) + 1 >= MOST_FAILURES
             if last_try and not _is_temporary(error):

@@ -35,6 +35,8 @@ def test_past_the_cap_the_built_in_writer_answers_and_says_so(hub, project, endp
         "patchexplainer_tokens_today 100080.0",
         "patchexplainer_tokens_daily_cap 100000.0",
         "patchexplainer_tokens_cap_reached 1.0",
+        'patchexplainer_titles{outcome="offered",writer="chat"} 1.0',
+        'patchexplainer_titles{outcome="offered",writer="built-in"} 1.0',
     } <= set(metrics)
     env = hub.env(home=tmp_path / "home")  # without the workers' settings
     status = run_cli("status", env=env).stdout
