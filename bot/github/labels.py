@@ -10,7 +10,7 @@ from patchexplainer.bot.github.blobs import query_repository
 from patchexplainer.bot.github.client import GitHub
 from patchexplainer.bot.github.errors import Unavailable
 from patchexplainer.bot.github.events import PullRef
-from patchexplainer.bot.github.pull import _our_login, nodes
+from patchexplainer.bot.github.pull import nodes, our_login
 from patchexplainer.model.context.style.history import is_bot
 from patchexplainer.model.context.style.label_uses import LabelUses
 from patchexplainer.model.context.style.labels import HISTORY, MOST_PATHS, Labelled, traits_of
@@ -75,7 +75,7 @@ class Standing:
 
 
 async def read_label_history(github: GitHub, ref: PullRef) -> LabelHistory:
-    login, found = await _our_login(github), []
+    login, found = await our_login(github), []
     after, size, left = None, _PAGE, HISTORY
     try:
         async with asyncio.timeout(PATIENCE_SECONDS):

@@ -116,14 +116,14 @@ async def _our_reviews(github: GitHub, reviews: list[Any], known: int | None) ->
         is_ours = number == known or (is_marked and review["viewerDidAuthor"])
         # GitHub does not promise that `viewerDidAuthor` is true for an App's or a workflow's token.
         if is_marked and not is_ours and author.get("__typename") == "Bot":
-            login = await _our_login(github) if login is None else login
+            login = await our_login(github) if login is None else login
             is_ours = author["login"].removesuffix("[bot]") == login
         if is_ours:
             ours.append(Review(number, body))
     return ours
 
 
-async def _our_login(github: GitHub) -> str:
+async def our_login(github: GitHub) -> str:
     try:
         login: str = (await github.graphql("query Viewer { viewer { login } }"))["viewer"]["login"]
     except Refused as error:
