@@ -4,7 +4,7 @@ from importlib.util import find_spec
 
 from patchexplainer.model.errors import ModelError
 
-_LIBRARIES = ("torch", "transformers", "peft", "accelerate", "sklearn")
+_LIBRARIES = ("torch", "transformers", "peft", "accelerate", "sklearn", "scipy")
 
 
 def has_extra() -> bool:

@@ -35,8 +35,6 @@ def load_pretrained(folder: Path) -> tuple[Any, Any]:
 
 
 class TransformersBackend:
-    batch_size = 1
-
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self._load()

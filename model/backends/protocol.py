@@ -17,8 +17,6 @@ class Candidate:
 
 
 class Backend(Protocol):
-    batch_size: int
-
     def use(self, adapter: Path | None) -> None:
         """Load the model with this adapter, in place of the last one."""
         ...

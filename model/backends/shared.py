@@ -1,6 +1,5 @@
 """One local model, shared by any number of threads."""
 
-from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 from pathlib import Path
@@ -12,11 +11,9 @@ from patchexplainer.model.backends.load import Engine, engine_for
 from patchexplainer.model.backends.protocol import Backend, Candidate
 from patchexplainer.model.records import Context
 
-Question = tuple[Context, int]  # a change, and how many titles are wanted for it
-
 
 class SharedModel:
-    """Answers one question at a time, the oldest first."""
+    """Drafts for one change at a time, the oldest first."""
 
     def __init__(self, name: str) -> None:
         self._name = name
@@ -29,10 +26,8 @@ class SharedModel:
         """The backend that can run this adapter, with the adapter loaded."""
         return self._thread.submit(self._load, adapter).result()
 
-    def titles(self, questions: Sequence[Question], adapter: Path | None) -> list[list[Candidate]]:
-        return self._thread.submit(
-            lambda: [self._load(adapter).titles(*question) for question in questions]
-        ).result()
+    def titles(self, context: Context, count: int, adapter: Path | None) -> list[Candidate]:
+        return self._thread.submit(lambda: self._load(adapter).titles(context, count)).result()
 
     @cached_property
     def _folder(self) -> Path:

@@ -18,8 +18,6 @@ from patchexplainer.model.records import Context
 class Int8Backend:
     """It holds one adapter at a time, as each is merged into a whole copy of the model."""
 
-    batch_size = 1
-
     def __init__(self, folder: Path) -> None:
         shape = read_shape(folder)
         assert shape, "engine_for chooses this backend only for models that it can run"

@@ -1,9 +1,7 @@
 """The built-in writer: a local model drafts the title, and the description is selected."""
 
-from collections.abc import Callable, Iterable, Iterator
-from itertools import islice
+from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import TypeVar
 
 from patchexplainer.model.adapters.checks import check_adapter
 from patchexplainer.model.adapters.rankers import read_rankers
@@ -13,9 +11,7 @@ from patchexplainer.model.choice import DEFAULT_MODEL, SHIPPED_ADAPTER
 from patchexplainer.model.context.edits.weighing import with_rankers
 from patchexplainer.model.records import Context, Suggestion
 from patchexplainer.model.writers.builtin.description.compose import describe
-from patchexplainer.model.writers.titles.ladder import Ladder, Title
-
-_Item = TypeVar("_Item")
+from patchexplainer.model.writers.titles.ladder import Ladder
 
 
 class BuiltinWriter:
@@ -39,52 +35,30 @@ class BuiltinWriter:
         adapter: Path | None = None,
         convention: str | None = None,
     ) -> Iterator[Suggestion]:
-        """Suggestions in order, computed in batches."""
+        """Suggestions in order, each computed when it is asked for."""
         adapter = self._adapter(adapter)
         rankers = read_rankers(adapter)
-        ranked = (with_rankers(context, rankers) for context in contexts)
-        ladders = ((context, Ladder(context, convention)) for context in ranked)
-        # A title that the author got right needs no model, nor the time to load one.
-        for batch in self._batches(ladders, adapter, alone=lambda pair: bool(pair[1].settled)):
-            yield from self._finish(batch, adapter)
+        for context in contexts:
+            yield self._suggest(with_rankers(context, rankers), adapter, convention)
 
     def draft_many(
         self, contexts: Iterable[Context], *, adapter: Path | None = None
     ) -> Iterator[str]:
         """The model's own greedy titles, unchecked. They are for measuring a model."""
         adapter = self._adapter(adapter)
-        for batch in self._batches(contexts, adapter):
-            found = self._model.titles([(context, 1) for context in batch], adapter)
-            yield from (candidates[0].text for candidates in found)
+        for context in contexts:
+            yield self._model.titles(context, 1, adapter)[0].text
 
-    def _finish(
-        self, waiting: list[tuple[Context, Ladder]], adapter: Path | None
-    ) -> Iterator[Suggestion]:
-        titles = {ladder: ladder.settled for _, ladder in waiting if ladder.settled}
-        titles |= self._ask({lad: lad.question for _, lad in waiting if lad not in titles}, adapter)
-        for context, ladder in waiting:
-            title = titles[ladder]
-            description = describe(context, title.text)
-            yield Suggestion(
-                title.text, title.source, description, title.based_on, context.left_out
-            )
-
-    def _ask(self, questions: dict[Ladder, Context], adapter: Path | None) -> dict[Ladder, Title]:
-        if not questions:
-            return {}
-        found = self._model.titles([(each, lad.wanted) for lad, each in questions.items()], adapter)
-        return {lad: lad.choose(each) for lad, each in zip(questions, found, strict=True)}
-
-    def _batches(
-        self,
-        items: Iterable[_Item],
-        adapter: Path | None,
-        alone: Callable[[_Item], bool] = lambda _: False,
-    ) -> Iterator[list[_Item]]:
-        remaining = iter(items)
-        for first in remaining:
-            size = 1 if alone(first) else self._model.backend(adapter).batch_size
-            yield [first, *islice(remaining, size - 1)]
+    def _suggest(
+        self, context: Context, adapter: Path | None, convention: str | None
+    ) -> Suggestion:
+        ladder = Ladder(context, convention)
+        # A title that the author got right needs no model, nor the time to load one.
+        title = ladder.settled or ladder.choose(
+            self._model.titles(ladder.question, ladder.wanted, adapter)
+        )
+        description = describe(context, title.text)
+        return Suggestion(title.text, title.source, description, title.based_on, context.left_out)
 
     def _adapter(self, adapter: Path | None) -> Path | None:
         if adapter := adapter or self._default:

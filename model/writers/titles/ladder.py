@@ -29,7 +29,7 @@ _DRAFTS = 8
 
 
 class Ladder:
-    """Finds one change's title. It stops at the model, so that a writer can ask in batches.
+    """Finds one change's title. It stops at the model, which is the writer's to ask.
 
     If `settled` is None, ask the model for `wanted` titles of `question`, and `choose` among them.
     """

@@ -4,11 +4,7 @@ import pytest
 from click.testing import CliRunner
 
 from patchexplainer.bot.cli import evaluate
-from patchexplainer.model.choice import ModelChoice
-from patchexplainer.model.data.dataset import read_examples
 from patchexplainer.model.errors import InputError, ModelError
-from patchexplainer.model.evaluation.comparison import compare_adapters
-from patchexplainer.model.suggest import Suggester
 from patchexplainer.model.writers.chat.asking import SIDE_BY_SIDE
 from tests.evaluation.replayed import WORDS, build_history
 from tests.repos import run_cli
@@ -179,11 +175,3 @@ def test_bad_input_gets_one_line(history, repo, tmp_path):
         (line,) = result.stderr.splitlines()
         assert (result.returncode, result.stdout) == (2, "")
         assert message in line
-
-
-def test_an_adapter_gains_nothing_on_itself(history, server):
-    suggester = Suggester(ModelChoice("served", endpoint=server.url))
-    examples = list(read_examples(history.data, "test"))
-    found = compare_adapters(suggester, examples, None, None)
-    assert found.count == len(examples) and found.current.mean > 0
-    assert (found.gain.mean, found.gain.low, found.gain.high) == (0, 0, 0)

@@ -18,8 +18,6 @@ PATIENCE = 120  # only ends a test that would hang
 class HeldBackend:
     """Repeats each change's commit subject, once it is released."""
 
-    batch_size = 1
-
     def __init__(self):
         self.asked, self.threads = [], set()
         self.entered, self.release = threading.Event(), threading.Event()
