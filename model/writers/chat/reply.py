@@ -18,6 +18,8 @@ _TITLE_LABEL = re.compile(
     r"\A(?:[#>-]+ )?(?:\**(?:(?:suggested|pr|pull request) )*title(?:\**:|:\**|\**$)\**)?\s*", re.I
 )
 _BODY_LABEL = re.compile(r"\A\s*(?:-{3,}\s+)?\**(?:pr )?(?:description|body)(?:\**:|:\**)\**", re.I)
+# The request's sections stand in tags, and a small model answers in kind.
+_TAGGED = re.compile(r"\A<title>(.*?)</title>\s*(?:<(description|body)>(.*?)(?:</\2>|\Z))?", re.S)
 _WRAPPED = re.compile(r"(\*\*|[\"'`])((?:(?!\1).)+)\1")
 _SUMMARY = re.compile(r"(?<!`)(?:<details[^<>]*>\s*)?<summary>(.{0,200}?)</summary>", re.DOTALL)
 _END = re.compile(r"(?<!`)</details>")
@@ -47,7 +49,8 @@ class Reply:
 
 def read_reply(reply: str) -> Reply:
     text = reply[:LONGEST_REPLY].replace("\r\n", "\n").strip()
-    lines = (fenced[2] if (fenced := _FENCED.match(text)) else text).split("\n")
+    text = fenced[2] if (fenced := _FENCED.match(text)) else text
+    lines = _TAGGED.sub(r"\1\n\n\3", text).split("\n")
     for place, line in enumerate(lines):
         title = _TITLE_LABEL.sub("", line.strip(), count=1)
         # A line that ends in a colon announces the title.

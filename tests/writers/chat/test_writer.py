@@ -115,6 +115,8 @@ def test_the_house_style_and_the_author_come_before_the_model(written, title, dr
         "Here is a title:\n```\nAdd `x` to `y`\n```\nText.",
         "```markdown\n# Add `x` to `y`\n\nText.\n```",
         "**Title:** Add `x` to `y`\n\n**Description:**\nText.",
+        "<title>Add `x` to `y`</title><description>Text.</description>",
+        "<title>\nAdd `x` to `y`\n</title>\n\nText.",
     ],
 )
 def test_a_reply_is_unwrapped(reply):
