@@ -19,6 +19,7 @@ from patchexplainer.model.backends.chat import (
     Unmetered,
 )
 from patchexplainer.model.backends.download import model_folder
+from patchexplainer.model.backends.extra import require_extra
 from patchexplainer.model.backends.load import is_chat_model
 from patchexplainer.model.backends.protocol import Backend
 from patchexplainer.model.check import enabled
@@ -94,7 +95,7 @@ class Suggester:
         adapter: Path | None = None,
         preferences: Preferences = _NO_PREFERENCES,
     ) -> Iterator[Suggestion]:
-        """Suggestions in order, computed in batches or side by side."""
+        """Suggestions in order. A chat model is asked for several side by side."""
         if self.chat_writer(adapter):
             suggest = partial(self.suggest, adapter=adapter, preferences=preferences)
             return _side_by_side(suggest, contexts)
@@ -145,6 +146,7 @@ def _chat_model(choice: ModelChoice, meter: Meter) -> ChatModel | None:
 
         return Endpoint(choice, meter)
     if choice.model and is_chat_model(folder := model_folder(choice.model)):
+        require_extra(f"running {choice.model} in this process")
         from patchexplainer.model.backends.local_chat import LocalChat
 
         return LocalChat(choice.model, folder, meter)

@@ -14,6 +14,7 @@ SLOW_PATHS = [
     adapters backends/int8 backends/test_engines.py backends/test_hardware.py
     bot/cli bot/registration bot/server/test_faults.py bot/server/test_processes.py
     bot/test_action.py bot/test_end_to_end.py bot/test_image.py bot/test_mining.py
+    bot/test_plain_install.py
     bot/github bot/worker git/test_branches.py
     bot/pulls/test_authors_words.py bot/pulls/test_interleaving.py bot/pulls/test_options.py
     released test_benchmarks.py training/test_data.py training/test_run.py

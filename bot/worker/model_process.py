@@ -73,7 +73,7 @@ def _check_fit(choice: ModelChoice) -> None:
 
 
 def main() -> None:
-    # torch lets go of Python's lock at each operation, and by default would then wait 5 ms for it
+    # The model lets go of Python's lock at each step, and by default would then wait 5 ms for it
     # whenever another request's thread is busy.
     sys.setswitchinterval(0.0002)
     serve_requests(_Model().answer)
