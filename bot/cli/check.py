@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 import json
 from collections.abc import Callable, Iterable
 from dataclasses import asdict, replace
@@ -12,6 +11,7 @@ import click
 from click.core import ParameterSource
 
 from patchexplainer.bot.cli.change_options import change_options
+from patchexplainer.bot.cli.collector import collecting_rarely
 from patchexplainer.bot.cli.model_options import personal_model_options
 from patchexplainer.bot.cli.terminal import complain, say
 from patchexplainer.model.choice import ModelChoice
@@ -26,6 +26,7 @@ _MAX_BODY_BYTES = 1_000_000
 
 
 @click.command()
+@collecting_rarely()
 @change_options
 @click.option("--body-file", type=click.File("rb"), help="Your description, or - for stdin.")
 @personal_model_options
@@ -72,7 +73,6 @@ def command(
             say(_json(findings, context, snapshot.range))
         else:
             _sum_up(len(findings), context, snapshot.range, is_message=not has_text)
-    gc.freeze()  # collecting everything on the way out would take a sixth of the time
     click.get_current_context().exit(1 if count else 0)
 
 

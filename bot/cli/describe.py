@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 import click
 
 from patchexplainer.bot.cli.change_options import change_options
+from patchexplainer.bot.cli.collector import collecting_rarely
 from patchexplainer.bot.cli.model_options import personal_model_options, writing_options
 from patchexplainer.bot.cli.terminal import say
 from patchexplainer.model.choice import ModelChoice
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 
 
 @click.command()
+@collecting_rarely()
 @change_options
 @click.option(
     "--format",

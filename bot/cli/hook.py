@@ -38,9 +38,9 @@ def command() -> None:
 def install(repo: str, seconds: float) -> None:
     """Add the hook to this repository. Another hook is never replaced."""
     file, used = _hook_file(repo), _git_path(repo, "--git-path", "hooks")
-    line = (
-        shlex.join([*_OURSELVES, "hook", "run", f"--seconds={seconds:g}", "--"]) + ' "$@" || true'
-    )
+    call = shlex.join([*_OURSELVES, "hook", "run", f"--seconds={seconds:g}", "--"])
+    # `run` would pass over the other sources too, but a rebase would start Python for each commit.
+    line = f'case "${{2-}}" in ""|template) {call} "$@" || true;; esac'
     if used.resolve() != file.parent.resolve():
         raise InputError(f"core.hooksPath is set, and left alone; add to {used / _NAME}: {line}")
     if os.path.lexists(file) and not _is_ours(file):

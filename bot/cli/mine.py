@@ -10,6 +10,7 @@ from typing import Any
 
 import click
 
+from patchexplainer.bot.cli.collector import collecting_rarely
 from patchexplainer.bot.cli.terminal import say
 from patchexplainer.model.text.printable import printable
 
@@ -18,6 +19,7 @@ _DATE = click.DateTime(["%Y-%m-%d", "%Y-%m-%dT%H:%M:%S", "%Y-%m-%dT%H:%M:%S%z"])
 
 
 @click.command()
+@collecting_rarely()
 @click.argument("sources", metavar="[FOLDER_OR_URL]...", nargs=-1)
 @click.option("--repo", "repos", multiple=True, metavar="DIR", help="The same as an argument.")
 @click.option("--organisation", "--org", metavar="NAME", help="All that the App can read there.")

@@ -26,7 +26,7 @@ from patchexplainer.model.context.syntax.analysis import Analysed, analyse
 from patchexplainer.model.context.syntax.budget import Budget, OutOfTime
 from patchexplainer.model.context.syntax.languages import language_of
 from patchexplainer.model.context.syntax.trees import marked
-from patchexplainer.model.records import Context, Fact, FileContext, Snapshot
+from patchexplainer.model.records import Context, Fact, FileContext, History, Snapshot
 from patchexplainer.model.text.body import their_words
 
 MAX_DIFF_CHARACTERS = 5_000_000
@@ -34,8 +34,11 @@ _HEADING_LENGTH = 80  # as git cuts it
 _NAMED_FILES = 3
 
 
-def build_context(snapshot: Snapshot) -> Context:
-    """Analyse a change. Short of its time limit, the result depends on the snapshot alone."""
+def build_context(snapshot: Snapshot, history: History | None = None) -> Context:
+    """Analyse a change. Short of its time limit, the result depends on the snapshot alone.
+
+    A caller that has already asked `history_of` can pass its answer.
+    """
     budget = Budget()
     files = list(analyse(snapshot, budget))
     too_long = _too_long(files)
@@ -55,12 +58,11 @@ def build_context(snapshot: Snapshot) -> Context:
     shown = tuple(_file_context(file, read=file not in too_long) for file in files)
     secrets = hidden_values(snapshot.files, shown)
     without_echoes = partial(without_values, values=secrets)
-    history = choose_history(snapshot.past, history_paths(snapshot.files, snapshot.attributes))
     context = Context(
         files=tuple(redaction.clean_file(f, without_echoes) for f in shown) if secrets else shown,
         facts=tuple(map(redaction.clean_fact, by_importance(facts, roles))),
         words=redaction.clean_words(words, lambda text: without_echoes(redact(text))),
-        history=redaction.clean_history(history),
+        history=history or history_of(snapshot),
         template=redact(snapshot.template),
         left_out=redaction.clean_all(tuple(left_out)),
         title_rules=title_rules(snapshot.lint_settings),
@@ -70,6 +72,11 @@ def build_context(snapshot: Snapshot) -> Context:
     edits = read_edits(read, matched, dependencies, budget)
     context = replace(context, edits=tuple(quotable(edits, snapshot.files, context)))
     return replace(context, edits=weighed(context))
+
+
+def history_of(snapshot: Snapshot) -> History:
+    paths = history_paths(snapshot.files, snapshot.attributes)
+    return redaction.clean_history(choose_history(snapshot.past, paths))
 
 
 def _file_facts(files: Sequence[Analysed]) -> Iterator[Fact]:

@@ -6,7 +6,7 @@ from functools import partial
 from itertools import islice
 
 from patchexplainer.model.context.account.plain_title import plain_title
-from patchexplainer.model.context.build import build_context
+from patchexplainer.model.context.build import build_context, history_of
 from patchexplainer.model.context.secrets import redact
 from patchexplainer.model.context.secrets.echoes import hidden_values, without_values
 from patchexplainer.model.context.secrets.quoting import without_possible_keys
@@ -95,12 +95,13 @@ def mine_change(
     snapshot = read_logged(repository, commit, landed.author, words)
     if not snapshot.files or not is_worth_learning(title):
         return None
-    context = build_context(snapshot)
+    history = history_of(snapshot)
     # A title that is already in the history rewards copying, which makes false titles.
     if not {title, plain_title(landing.title)}.isdisjoint(
-        (*context.history.author, *context.history.files, *context.history.recent)
+        (*history.author, *history.files, *history.recent)
     ):
         return None
+    context = build_context(snapshot, history)
     body = clean_body(landing.body, words, squashed=landing.number is not None)
     kind: Kind = "pull" if originals else "commit"
     example = Example(name, commit.id, kind, landed.time, title, body, context, private)

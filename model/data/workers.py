@@ -1,5 +1,6 @@
 """Mines batches of changes into shards, here or in several processes."""
 
+import gc
 import hashlib
 import multiprocessing
 import os
@@ -64,7 +65,9 @@ class Workers:
             return _mine(repository, self._folder, batch)
         # A forked worker would share the open git processes, and any threads' locks.
         context = multiprocessing.get_context("spawn")
-        self._pool = self._pool or ProcessPoolExecutor(self._jobs, context, _follow_parent)
+        self._pool = self._pool or ProcessPoolExecutor(
+            self._jobs, context, _follow_parent, gc.get_threshold()
+        )
         return self._pool.submit(_mine_in_worker, repository.path, self._folder, batch)
 
 
@@ -104,8 +107,9 @@ def _mine_in_worker(path: Path, folder: Path, batch: Batch) -> Shard:
     return _mine(_Opened.repository, folder, batch)
 
 
-def _follow_parent() -> None:
-    """End without a traceback on Ctrl-C, and at once if the parent is killed."""
+def _follow_parent(*thresholds: int) -> None:
+    """Collect garbage as it does. End quietly on Ctrl-C, and at once if it is killed."""
+    gc.set_threshold(*thresholds)
     signal.signal(signal.SIGINT, signal.SIG_DFL)
 
     def watch() -> None:

@@ -21,9 +21,10 @@ _CI_SWITCH = re.compile(r" ?\[(?:ci[ -]skip|skip[ -]ci|no ci)\]", re.IGNORECASE)
 def plain_title(title: str) -> str:
     """A title without issue numbers and CI switches, which a model could only invent."""
     title = " ".join(title[:LONGEST_TITLE].split())
-    title = _ADDRESS.sub("#", title)
+    if "://" in title:
+        title = _ADDRESS.sub("#", title)
     if "#" in title or "gh-" in title.lower():
         for pattern in _ISSUE_NUMBERS:
             title = pattern.sub("", title)
         title = title.strip(" :,")
-    return _CI_SWITCH.sub("", title).strip()
+    return (_CI_SWITCH.sub("", title) if "[" in title else title).strip()

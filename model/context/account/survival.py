@@ -62,10 +62,9 @@ def _undone(words: Words) -> Iterator[tuple[str, ...]]:
     """For each commit, the names that it brings back to as many uses as the base has."""
     told, gained = _names_told(words), Counter[str]()
     for commit in words.commits:
-        own = Counter[str]()
-        for line in (line for file in commit.files for line in file.lines):
-            for name in filter(told.__contains__, NAME.findall(line)):
-                own[name] += 1 if line[0] == "+" else -1
+        lines = [line for file in commit.files for line in file.lines]
+        own = Counter(filter(told.__contains__, _uses(lines, "+")))
+        own.subtract(filter(told.__contains__, _uses(lines, "-")))
         gained.update(own)
         yield tuple(sorted(name for name, gain in own.items() if gain and not gained[name]))
 
@@ -89,4 +88,8 @@ def _key(line: str) -> str:
 
 
 def _names(lines: Iterable[str], mark: str) -> set[str]:
-    return set(NAME.findall("\n".join(line[:_LONGEST_LINE] for line in lines if line[:1] == mark)))
+    return set(_uses(lines, mark))
+
+
+def _uses(lines: Iterable[str], mark: str) -> list[str]:
+    return NAME.findall("\n".join(line[:_LONGEST_LINE] for line in lines if line[:1] == mark))

@@ -30,11 +30,11 @@ class _Redacted:
         lines = [line for hunk in file.hunks for line in hunk.lines]
         self._shown = _words(" ".join([file.path, file.old_path or "", *lines])) | JOINING_WORDS
         originals = (line for hunk in change.hunks for line in hunk.lines)
-        differing = (was for was, line in zip(originals, lines, strict=False) if was != line)
+        differing = [was for was, line in zip(originals, lines, strict=False) if was != line]
         self._hidden = _words(" ".join(differing)) - self._shown
         self._taken = {
             (mark, number): _words(was) - _words(line)
-            for mark in ("-+" if lines else "")
+            for mark in ("-+" if differing else "")
             for (number, was, _), (_, line, _) in zip(
                 numbered(change, mark), numbered(file, mark), strict=True
             )

@@ -7,15 +7,17 @@ scanned with a pattern that works on one side of a hunk as well.
 import re
 from collections.abc import Callable, Iterable
 
-from packaging.utils import canonicalize_name
-
 Scanner = Callable[[str], Iterable[tuple[str, str]]]
 
 
 def _scanner(pattern: str, *, python: bool = False) -> Scanner:
     def scan(text: str) -> Iterable[tuple[str, str]]:
         found = re.findall(pattern, text.replace("\r\n", "\n"), re.MULTILINE)
-        return [(canonicalize_name(name) if python else name, version) for name, version in found]
+        if not python:
+            return found
+        from packaging.utils import canonicalize_name  # slow to import
+
+        return [(canonicalize_name(name), version) for name, version in found]
 
     return scan
 

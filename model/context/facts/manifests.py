@@ -11,9 +11,6 @@ from dataclasses import dataclass
 from posixpath import basename
 from typing import Any
 
-from packaging.requirements import InvalidRequirement, Requirement
-from packaging.utils import canonicalize_name
-
 from patchexplainer.model.context.diff.roles import is_requirements
 from patchexplainer.model.context.facts import lock_files
 
@@ -69,6 +66,10 @@ def actions(text: str, whole: bool) -> Iterator[Entry]:
 
 
 def _requirement(text: object, *, direct: bool = True, listed: bool = True) -> Iterator[Entry]:
+    # Slow to import, and only Python's manifests need them.
+    from packaging.requirements import InvalidRequirement, Requirement
+    from packaging.utils import canonicalize_name
+
     try:
         requirement = Requirement(str(text))
     except InvalidRequirement:

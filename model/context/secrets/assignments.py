@@ -122,7 +122,8 @@ def assigned_spans(text: str, syntax: Syntax, *, cautious: bool = False) -> Iter
             if name.holds_secret(text[start:end][:200], surely=surely, cautious=cautious):
                 yield start, end
                 done = end
-    yield from (match.span(1) for match in _PIN.finditer(text))
+    if "pin" in text.lower():  # far quicker than the pattern
+        yield from (match.span(1) for match in _PIN.finditer(text))
     yield from (match.span(1) for match in _PLACED.finditer(text) if could_be_password(match[1]))
 
 

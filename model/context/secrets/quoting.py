@@ -32,12 +32,15 @@ _FRAGMENT = re.compile(r"[A-Za-z0-9]{8,}")
 
 def without_possible_keys(context: Context) -> Context:
     """The context that our own text is written from: each such value is a placeholder."""
-    return _scan(context)[0]
+    files, keys = _scan(context.files)
+    if not keys:
+        return context
+    return replace(context, files=files, facts=tuple(_fact_without(f, keys) for f in context.facts))
 
 
 def repeats_possible_key(text: str, context: Context) -> bool:
     """Whether `text` holds a value of the diff that could be a key, or a telling part of one."""
-    keys = _scan(context)[1]
+    keys = _scan(context.files)[1]
     # What redaction took is no longer in the context, but has the same look in the text.
     if any(shaped_spans(text)) or any(key in text for key in keys):
         return True
@@ -54,21 +57,20 @@ def is_hidden(value: str) -> bool:
     return has_hidden_value(value) and not re.search(r"[\s(]", value)
 
 
-@lru_cache(maxsize=4)  # each sentence and each title of a change asks about the same context
-def _scan(context: Context) -> tuple[Context, frozenset[str]]:
-    found = {file.path: set(_possible_keys(file)) for file in context.files}
+@lru_cache(maxsize=4)  # the edits, the data set and each sentence ask about the same files
+def _scan(files: tuple[FileContext, ...]) -> tuple[tuple[FileContext, ...], frozenset[str]]:
+    found = {file.path: set(_possible_keys(file)) for file in files}
     # A name that the paths spell, such as a board's `acme-gm5x0a`, is public already.
     in_paths = set(_PIECE.findall(" ".join(found).lower()))
     every = set().union(*found.values())
     keys = frozenset(key for key in every if not in_paths.issuperset(_PIECE.findall(key.lower())))
     if not keys:
-        return context, keys
-    files = tuple(
+        return files, keys
+    cleaned = (
         clean_file(file, partial(_hidden, keys=keys, path=file.path)) if found[file.path] else file
-        for file in context.files
+        for file in files
     )
-    facts = tuple(_fact_without(fact, keys) for fact in context.facts)
-    return replace(context, files=files, facts=facts), keys
+    return tuple(cleaned), keys
 
 
 def _possible_keys(file: FileContext) -> Iterator[str]:

@@ -38,8 +38,9 @@ _WEBHOOK = re.compile(
     r"(hooks\.slack\.com/(?:services|workflows)/|discord(?:app)?\.com/api/webhooks/)[\w/-]{20,}+"
 )
 _URL_USER = re.compile(r"://([^\s/:@'\"<>]{0,200}+)(?::([^\s/'\"<>]{1,400}))?@")
+_SCHEMES = ("Bearer ", "Basic ", "Token ", "token ")
 _AUTHORIZATION = re.compile(
-    r"(Authorization\W{1,6})?\b(?:Bearer|Basic|[Tt]oken) ([\w+/.~=-]{16,}+)", re.ASCII
+    rf"(Authorization\W{{1,6}})?\b(?:{'|'.join(_SCHEMES)})([\w+/.~=-]{{16,}}+)", re.ASCII
 )
 
 _RUN = re.compile(r"(?<![\\\w+/-])(?:[-+]|//)?+([\w+/-]{16,}+={0,2})", re.ASCII)
@@ -52,7 +53,9 @@ def shaped_spans(text: str) -> Iterator[Span]:
     tokens = dict(match.span() for match in _TOKEN.finditer(text))
     yield from tokens.items()
     yield from ((match.end(1), match.end()) for match in _WEBHOOK.finditer(text))
-    for match in _AUTHORIZATION.finditer(text):
+    # A pattern with no fixed start is tried at every character, which most texts can be spared.
+    has_scheme = any(word in text for word in _SCHEMES)
+    for match in _AUTHORIZATION.finditer(text) if has_scheme else ():
         # Outside a header, the word after "Basic" or "token" is mostly a name from the code.
         if could_be_key(match[2]) or (match[1] and is_random(match[2])):
             yield match.span(2)

@@ -63,8 +63,7 @@ class Landing:
 
 def read_landing(message: str) -> Landing:
     subject, body = _first_line(message)
-    trailer = _GITLAB_TRAILER.search(body)
-    if trailer and (match := _GITLAB.fullmatch(subject)):
+    if (match := _GITLAB.fullmatch(subject)) and (trailer := _GITLAB_TRAILER.search(body)):
         title, body = _first_line(body[: trailer.start()])
         return Landing(title, body, int(trailer["number"]), match["branch"])
     if "#" not in subject and not subject.startswith("Merge"):
@@ -77,11 +76,6 @@ def read_landing(message: str) -> Landing:
         if match := pattern.fullmatch(subject):
             return Landing(match["title"].strip(), body, int(match["number"]))
     return Landing(subject, body)
-
-
-def landed_title(message: str) -> str:
-    """The pull request's title in a merge or squash message; otherwise the subject."""
-    return read_landing(message).title
 
 
 def is_bot(name: str) -> bool:
@@ -98,8 +92,10 @@ def is_noise(title: str) -> bool:
 
 def usable_title(change: PastChange) -> str:
     """The title as history shows it, or nothing for a bot's change or noise."""
+    if is_bot(change.author):
+        return ""
     title = plain_title(change.title)
-    return "" if is_noise(title) or is_bot(change.author) else title
+    return "" if is_noise(title) else title
 
 
 def choose_history(past: Past, paths: Sequence[str] = ()) -> History:

@@ -66,6 +66,16 @@ def test_given_messages_merges_and_amends_are_left_alone(work, writer, tmp_path)
     assert writer.asked == []
 
 
+def test_a_given_message_starts_no_python(work):
+    hook(work, "install")
+    file = work.path / ".git/hooks/prepare-commit-msg"
+    file.write_text(file.read_text().replace(sys.executable, "echo >started"))
+    commit(work, "-m", "Mine")
+    assert not (work.path / "started").exists()
+    commit(work, "--allow-empty")
+    assert (work.path / "started").exists()
+
+
 def test_another_hook_is_neither_replaced_nor_removed(work):
     (file := work.path / ".git/hooks/prepare-commit-msg").write_text("#!/bin/sh\necho mine\n")
     file.chmod(0o755)

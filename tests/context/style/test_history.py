@@ -7,7 +7,7 @@ from patchexplainer.model.context.style.history import (
     choose_history,
     is_bot,
     is_noise,
-    landed_title,
+    read_landing,
 )
 from patchexplainer.model.git import log, timeline
 from patchexplainer.model.git.repository import Repository
@@ -32,7 +32,7 @@ from patchexplainer.model.records import History, Past, PastChange
     ],
 )
 def test_a_merged_message_gives_its_title(message):
-    assert landed_title(message) == "Add a cache"
+    assert read_landing(message).title == "Add a cache"
 
 
 @pytest.mark.parametrize(
