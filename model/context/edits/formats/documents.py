@@ -4,13 +4,11 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cache
 from itertools import groupby
 
-from markdown_it import MarkdownIt
-from markdown_it.rules_block import StateBlock
 from rapidfuzz.distance import Indel
 
+from patchexplainer.model.context.edits.formats.markdown_blocks import BlockReader
 from patchexplainer.model.context.edits.formats.texts import (
     Text,
     action_of,
@@ -39,26 +37,22 @@ class _Heading:
 class _Document:
     """A document's headings, and which of its lines are code."""
 
-    def __init__(self, file: FileChange, mark: str, budget: Budget) -> None:
+    def __init__(self, file: FileChange, mark: str, reader: BlockReader) -> None:
         self.text = Text(file, mark)
         self.code: set[int] = set()
         is_rst = file.path.lower().endswith(".rst")
-        self.headings = [*(self._underlined() if is_rst else self._markdown(budget))]
+        self.headings = [*(self._underlined() if is_rst else self._markdown(reader))]
         self.left = {number for number in self.text.changed if self.text.line(number).strip()}
 
-    def _markdown(self, budget: Budget) -> Iterator[_Heading]:
+    def _markdown(self, reader: BlockReader) -> Iterator[_Heading]:
         lines = self.text.lines
         # Front matter would be read as a heading, since a row of dashes ends it.
         skipped = lines.index("---", 1) + 1 if lines[0] == "---" and "---" in lines[1:] else 0
-        tokens = _parser().parse("\n" * skipped + "\n".join(lines[skipped:]), {"budget": budget})
-        for place, token in enumerate(tokens):
-            start, stop = token.map or (0, 0)
-            if token.type in ("fence", "code_block"):
+        for start, stop, level, title in reader.blocks([""] * skipped + lines[skipped:]):
+            if not level:
                 self.code.update(range(start + 1, stop + 1))
-            elif token.type == "heading_open" and not token.level:
-                title = short(plain(tokens[place + 1].content[:500]))
-                if title:
-                    yield _Heading(title, int(token.tag[1]), start + 1, stop)
+            elif title:
+                yield _Heading(title, level, start + 1, stop)
 
     def _underlined(self) -> Iterator[_Heading]:
         styles: dict[tuple[str, bool], int] = {}
@@ -90,23 +84,11 @@ class _Document:
         return first_sentence(plain(body.partition("\n\n")[0].partition("\n```")[0])) * is_prose
 
 
-@cache
-def _parser() -> MarkdownIt:
-    """It reads blocks only, and looks at the budget before each."""
-
-    def check(state: StateBlock, _start: int, _end: int, _silent: bool) -> bool:
-        state.env["budget"].check()
-        return False
-
-    parser = MarkdownIt("commonmark").disable(["inline", "text_join"])
-    parser.block.ruler.before("code", "budget", check)
-    return parser
-
-
 def read(file: FileChange, budget: Budget) -> Iterator[Edit]:
     if file.status == "deleted":  # its sections go with it, and the file's own edit says so
         return
-    old, new = _Document(file, "-", budget), _Document(file, "+", budget)
+    reader = BlockReader(budget)
+    old, new = _Document(file, "-", reader), _Document(file, "+", reader)
     if file.status == "added":
         yield from [*_sections(file.path, new, new.headings, True)][:MAX_SECTIONS]
         return
