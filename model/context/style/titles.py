@@ -55,6 +55,7 @@ class HouseStyle:
     types: frozenset[str] = frozenset(TYPES)
     ticket_layout: str = "{}: "
     ticket_keys: frozenset[str] = frozenset()
+    repeated: frozenset[str] = frozenset()  # prefixes that were merged more than once
     capital: Habit = Habit()
     capital_after_prefix: Habit = Habit()
     full_stop: Habit = Habit()
@@ -79,6 +80,11 @@ class HouseStyle:
         return form in self.forms or (
             form == "conventional" and "area" in self.forms and "(" not in prefix
         )
+
+    def tolerates(self, prefix: str) -> bool:
+        """For an author's own. A rare one, as `[chore] `, is meant if it has been merged before."""
+        is_strict = self.is_prescribed or self.forms == {"conventional"}
+        return self.accepts(prefix) or (prefix in self.repeated and not is_strict)
 
     def casing(self, prefix: str) -> Habit:
         return self.capital_after_prefix if prefix else self.capital
@@ -142,6 +148,7 @@ def _with_forms(style: HouseStyle, prefixes: Sequence[str]) -> HouseStyle:
         style,
         form=form,
         forms=frozenset(forms),
+        repeated=frozenset(p for p, count in Counter(prefixes).items() if p and count > 1),
         ticket_layout=layouts.most_common(1)[0][0] if layouts else style.ticket_layout,
         ticket_keys=frozenset(ticket.partition("-")[0] for _, ticket in tickets),
     )

@@ -70,7 +70,7 @@ def _in_house_style(prefix: str, style: HouseStyle) -> str:
     form = style.form_of(prefix)
     if form == "conventional" and not style.accepts(prefix) and (typed := TYPED.match(prefix)):
         prefix = typed["type"].lower() + prefix[typed.end("type") :]
-    return prefix if form != "ticket" and style.accepts(prefix) else ""
+    return prefix if form != "ticket" and style.tolerates(prefix) else ""
 
 
 def _authors_area(own: Sequence[str], context: Context) -> str:

@@ -28,7 +28,7 @@ def is_in_style(title: str, context: Context, style: HouseStyle) -> bool:
     if style.form == "ticket":
         prefixed = style.accepts(prefix) or not due_ticket(context, style)
     else:
-        prefixed = style.accepts(prefix)
+        prefixed = style.tolerates(prefix)
     fits = len(title) <= min(1.5 * style.longest, MAX_TITLE_LENGTH)
     is_doubled = style.form == "conventional" and split_prefixes(title) != (prefix, text)
     return prefixed and fits and not is_doubled and has_usual_case_and_ending(prefix, text, style)

@@ -225,3 +225,18 @@ def test_a_feature_with_a_line_of_docs_is_not_typed_as_docs():
 def test_the_authors_area_becomes_the_scope():
     context = change(commits=["cache: add eviction"], merged=CONVENTIONAL)
     assert title(context, "feat: add eviction").text == "feat(cache): add eviction"
+
+
+@pytest.mark.parametrize(
+    ("usual", "times", "convention", "expected"),
+    [
+        ("Tidy part {}", 2, None, "[chore] Evict expired entries"),
+        ("Tidy part {}", 1, None, "Evict expired entries"),
+        ("Tidy part {}", 2, "none", "Evict expired entries"),
+        ("fix: Tidy part {}", 2, None, "fix: Evict expired entries"),
+    ],
+)
+def test_a_rare_prefix_stays_if_it_was_merged_twice(usual, times, convention, expected):
+    merged = [*map("[chore] Sort list {}".format, range(times)), *map(usual.format, range(30))]
+    context = change(title="[chore] Evict expired entries", merged=merged)
+    assert title(context, convention=convention).text == expected
