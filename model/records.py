@@ -199,7 +199,7 @@ class Fact:
     path: str = ""
     name: str = ""  # the definition, test or package, by its new name; for a revert, the title
     what: str = ""  # "function", "method", "class", "constant", "action" and so on
-    owner: str = ""  # the enclosing class or type
+    owner: str = ""  # the enclosing class or type; a dependency's section of its manifest
     old: str = ""  # the earlier name, path, signature or version
     new: str = ""  # the new signature or version
     public: bool = False  # a definition that callers can reach; a direct dependency

@@ -85,7 +85,8 @@ class Evidence:
     def places(self) -> Bag:
         """Paths, enclosing definitions and the names of parsed facts."""
         context = self.context
-        return Bag.of([*map(place_of, context.files), *(fact.name for fact in context.facts)])
+        named = (name for fact in context.facts for name in (fact.name, fact.owner))
+        return Bag.of([*map(place_of, context.files), *named])
 
     @cached_property
     def near(self) -> Bag:

@@ -83,7 +83,8 @@ def _compare(file: FileChange, reader: Reader) -> Iterator[Fact]:
             certain = certain and (direct or file.status != "added")
         if certain:
             old, new = "".join(gone), "".join(come)
-            yield Fact("dependency", file.path, name, what, old=old, new=new, public=direct)
+            group = (news or olds)[0].group
+            yield Fact("dependency", file.path, name, what, group, old=old, new=new, public=direct)
 
 
 def _entries(file: FileChange, reader: Reader, mark: str) -> dict[str, list[Entry]]:

@@ -24,6 +24,7 @@ class Entry:
     direct: bool = True
     listed: bool = True  # False where its coming or going would not show that of a dependency
     pin: str = ""  # an action's commit; its version is then only what a comment says
+    group: str = ""  # the manifest's section, such as `devDependencies`
 
 
 Reader = Callable[[str, bool], Iterable[Entry]]  # text, and whether it is the whole file
@@ -102,7 +103,7 @@ def _package_json(text: str, whole: bool) -> Iterator[Entry]:
         raise ValueError("not a manifest")
     for key, section in root.items():
         if _SECTION.fullmatch(key):
-            yield from _versions(section)
+            yield from _versions(section, key)
 
 
 def _cargo(text: str, whole: bool) -> Iterator[Entry]:
@@ -113,7 +114,7 @@ def _cargo(text: str, whole: bool) -> Iterator[Entry]:
     for holder in (root, root.get("workspace"), *_table(root.get("target")).values()):
         for key, section in _table(holder).items():
             if _SECTION.fullmatch(key):
-                yield from _versions(section)
+                yield from _versions(section, key)
 
 
 def _pyproject(text: str, whole: bool) -> Iterator[Entry]:
@@ -135,13 +136,15 @@ def _pyproject(text: str, whole: bool) -> Iterator[Entry]:
     poetry = _table(root, "tool", "poetry")
     for holder in (poetry, *_table(poetry, "group").values()):
         for key in ("dependencies", "dev-dependencies"):
-            yield from (item for item in _versions(_table(holder, key)) if item.name != "python")
+            yield from (
+                item for item in _versions(_table(holder, key), key) if item.name != "python"
+            )
 
 
 def _pipfile(text: str, whole: bool) -> Iterator[Entry]:
     root = tomllib.loads(text) if whole else {}
     for key in ("packages", "dev-packages"):
-        yield from _versions(root.get(key))
+        yield from _versions(root.get(key), key)
 
 
 def _python_setup(text: str, whole: bool) -> Iterator[Entry]:
@@ -157,10 +160,10 @@ def _table(value: object, *keys: str) -> dict[str, Any]:
     return value if isinstance(value, dict) else {}
 
 
-def _versions(section: object) -> Iterator[Entry]:
+def _versions(section: object, group: str = "") -> Iterator[Entry]:
     for name, value in _table(section).items():
         version = value if isinstance(value, str) else _table(value).get("version")
-        yield Entry(name, str(version or ANY_VERSION).removeprefix("=="))
+        yield Entry(name, str(version or ANY_VERSION).removeprefix("=="), group=group)
 
 
 def _settings(fragment: str) -> Iterator[Entry]:

@@ -40,7 +40,8 @@ def state(fact: Fact) -> str:
     if fact.kind == "dependency" and not (fact.old and fact.new):
         phrase = "adds {what} {name} {new}" if fact.new else "removes {what} {name}"
         phrase = phrase.removesuffix(" {new}") if fact.new == "*" else phrase
-    owner = f"{fact.owner}." if fact.owner and fact.what not in ("test", "constructor") else ""
+    is_member = fact.owner and fact.what not in ("test", "constructor", "dependency")
+    owner = f"{fact.owner}." if is_member else ""
     return phrase.format(
         path=fact.path,
         what=fact.what,
