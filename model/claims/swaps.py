@@ -34,7 +34,7 @@ _TOLD = [
         rf"\b(?:switch|migrat|mov|pass|go|chang)\w* from {_OLD} to {_NEW}",
         r"(?P<new>`_+`) (?:now )?(?:replaces|supersedes) (?P<old>[^,;:]+)",
         r"\bnow (?P<new>[^,;:]+?),? (?:instead of|rather than) (?P<old>[^,;:]+)",
-        r"^[A-Z][a-z]+(?<!ing) (?P<new>[^,;:]+?),? (?:instead of|rather than) (?P<old>[^,;:]+)",
+        r"^[A-Za-z]+(?<!ing) (?P<new>[^,;:]+?),? (?:instead of|rather than) (?P<old>[^,;:]+)",
         r"(?P<old>`_+`)[^`、。]{0,8}を ?(?P<new>`_+`)[^`、。]{0,6}[にへ](?:置|リネーム|改名|変更)",
         r"(?P<old>`_+`) ?(?:重命名|改名|更名|替换)[为成] ?(?P<new>`_+`)",
         r"(?i:renombr|renome|renomm|reemplaz|substitu|remplac|ersetzt|benennt|переимен|замен)\w*"

@@ -10,8 +10,10 @@ from posixpath import basename
 from rapidfuzz import fuzz
 
 from patchexplainer.model.claims.check import objection
+from patchexplainer.model.claims.direction import count
 from patchexplainer.model.claims.evidence import Evidence, identifiers
 from patchexplainer.model.claims.names import code_spans
+from patchexplainer.model.claims.swaps import exchanges
 from patchexplainer.model.context.account.title_parts import split_title
 from patchexplainer.model.context.edits.companions import is_own_version
 from patchexplainer.model.text import vocabulary
@@ -92,6 +94,14 @@ def _against_an_edit(text: str, evidence: Evidence) -> str:
     return ""
 
 
+def _replaces_what_comes(text: str, evidence: Evidence) -> str:
+    """An author may mean a case that the new code catches. This model has only misread the diff."""
+    olds = (span for old, _ in exchanges(text) for span in code_spans(old))
+    before = (evidence.removed, evidence.near)
+    new = (s for s in olds if count(s, evidence.added) and not any(count(s, b) for b in before))
+    return next((f"replaces {span}, which only the new lines have" for span in new), "")
+
+
 def _in_another_file(text: str, evidence: Evidence) -> str:
     """Whether it names one of the changed files, and code that changes only in the others."""
     spans = code_spans(text)
@@ -148,6 +158,7 @@ _RULES: tuple[Callable[[str, Evidence], str], ...] = (
     objection,
     _misspelt_name,
     _against_an_edit,
+    _replaces_what_comes,
     _in_another_file,
     _only_the_version,
     _copied,

@@ -8,6 +8,7 @@ from tests.cache_changes import ADDS_EVICT, CACHE, REMOVES_EVICT, change
 
 RENAME = {"store/cache.py": (CACHE, CACHE.replace("lookup", "find_entry"))}
 SWAP = {"store/cache.py": (CACHE, CACHE.replace("cache.get(", "cache.peek("))}
+WRAP = {"store/cache.py": (CACHE, CACHE.replace("cache.get(key)", "copy.copy(shelf.peek(key))"))}
 BUMP = {"requirements.txt": ("httpx==0.26.1\n", "httpx==0.27.0\n")}
 TYPO = {"README.md": ("We recieve mail.\n", "We receive mail.\n")}
 
@@ -21,6 +22,7 @@ TYPO = {"README.md": ("We recieve mail.\n", "We receive mail.\n")}
         (RENAME, "Rename lookup to find_entry"),
         (SWAP, "Use peek instead of get"),
         (SWAP, "Replace `cache.get` with `cache.peek`"),
+        (WRAP, "use shelf.peek instead of cache.get"),
         (BUMP, "Bump httpx from 0.26.1 to 0.27.0"),
         (BUMP, "Update httpx to 0.27"),
         (TYPO, "Fix a typo in the README"),
@@ -33,6 +35,8 @@ def test_a_true_title_passes(files, text):
 @pytest.mark.parametrize(
     ("files", "text", "reason"),
     [
+        (SWAP, "use cache.get instead of cache.peek", "goes from cache.peek"),
+        (WRAP, "use copy.copy instead of shelf.peek", "only the new lines have"),
         (ADDS_EVICT, "Add `evict_stale`", "names evict_stale"),
         (ADDS_EVICT, "Add evictExpired to the cache", "names evictExpired"),
         (ADDS_EVICT, "Remove evict_expired", "it removes"),
