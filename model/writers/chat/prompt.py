@@ -27,13 +27,14 @@ Title: name the main change, briefly, in the style of the merged titles (prefix,
 """
 _DESCRIPTION = """
 Description:
-- Lead with what the change does, as behaviour, adding to the title. {length}
+- Lead with what the change does, as behaviour, adding to the title.
 - Say why only if the author, the issue or an added comment does. Never guess at a reason or \
 benefit, nor remark that none is given.
 - Trust the diff over the commits, which may be outdated. Only + and - lines are changes.
 - If existing users must change something, open with "**Breaking:**" and say what.
 - Put names in backticks, spelt as in the diff. Skip routine detail. No links, mentions, issue \
 numbers, [REDACTED] values, code blocks, checkboxes or claims that anything was tested.
+- Length: {length}
 """
 _LENGTHS = (
     (12, "One sentence, or two with a reason."),
@@ -65,6 +66,7 @@ _RULES_LENGTH = 800
 
 
 def instructions(context: Context, preferences: Preferences, *, describe: bool) -> str:
+    """What varies from change to change comes late, as a server caches a prompt's start."""
     text = (_TASK if describe else _TITLE_TASK) + _TITLE
     if preferences.convention:
         text += f"Its form is: {_CONVENTIONS[preferences.convention]}\n"
