@@ -23,7 +23,7 @@ from patchexplainer.bot.pulls.options import PATHS
 from patchexplainer.bot.settings.load import load_settings
 from patchexplainer.model.context.style.history import is_bot
 from patchexplainer.model.data.cleaning import clean_body
-from patchexplainer.model.data.mine import _original_commits
+from patchexplainer.model.data.mine import original_commits
 from patchexplainer.model.errors import InputError
 from patchexplainer.model.evaluation.sources import MIN_CHANGES
 from patchexplainer.model.git.base_files import read_base_files
@@ -107,7 +107,7 @@ async def _as_app(session: aiohttp.ClientSession, address: Address) -> GitHub | 
 
 async def _from_git(repository: Repository, landed: Landed, options: str) -> Merged:
     commit, landing = landed.commit, landed.landing
-    originals = _original_commits(repository, landed)
+    originals = original_commits(repository, landed)
     pull = Pull(
         ref=PullRef(0, "", repository.name, landing.number or 0),
         private=True,

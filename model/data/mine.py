@@ -84,7 +84,7 @@ def mine_change(
 ) -> Example | None:
     """A candidate's example, unless reading it shows that it would teach nothing."""
     commit, landing = landed.commit, landed.landing
-    originals = [] if wanted == "commit" else _original_commits(repository, landed)
+    originals = [] if wanted == "commit" else original_commits(repository, landed)
     subjects = [plain_title(original.words.subject) for original in originals]
     if wanted is None and subjects == [plain_title(landing.title)]:
         originals = []  # the one subject is the answer, so only the diff is worth asking about
@@ -116,7 +116,7 @@ def _without_keys(example: Example, snapshot: Snapshot) -> Example:
     return replace(example, title=clean(example.title), body=clean(example.body), context=context)
 
 
-def _original_commits(repository: Repository, landed: Landed) -> list[Logged]:
+def original_commits(repository: Repository, landed: Landed) -> list[Logged]:
     commit, number = landed.commit, landed.landing.number
     if commit.is_merge:
         commits = merged_commits(repository, commit)

@@ -9,8 +9,9 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from markupsafe import Markup, escape
 
+from patchexplainer.model.text.template import without_comments
+
 LONGEST = 6_000  # characters of a description
-_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 # All the HTML that the App writes. It quotes other people's inside code spans.
 _OUR_TAG = re.compile(r"(</?(?:details|summary|sub)>)")
 
@@ -24,11 +25,6 @@ def written_html(text: str) -> Markup:
 def suggested_html(text: str, url: str = "") -> Markup:
     """A review or a suggested description. Only links into the pull request at `url` work."""
     return Markup(_parser().render(text, {"is_ours": True, "url": url}))
-
-
-def without_comments(text: str) -> str:
-    """GitHub hides them, and templates are full of them."""
-    return _COMMENT.sub("", text)
 
 
 @cache

@@ -12,6 +12,7 @@ from patchexplainer.model.evaluation.predictions import Prediction
 from patchexplainer.model.evaluation.report import GROUPS, Group, Report, system_label
 from patchexplainer.model.evaluation.scores import METRICS
 from patchexplainer.model.text.printable import printable
+from patchexplainer.model.text.template import without_comments
 
 EXAMPLES = 200
 PLOTTED = ("bleu", "semantic_similarity", "edit_similarity")
@@ -44,6 +45,7 @@ def render_page(
         axis_end=_axis_end,
         bleu=bleu,
         label=system_label,
+        without_comments=without_comments,
     )
     return printable(environment.get_template("page.html").render())
 

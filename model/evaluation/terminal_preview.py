@@ -11,9 +11,9 @@ from rich.text import Text
 from rich.theme import Theme
 
 from patchexplainer.model.evaluation.answers import PHRASES, WRITERS, counts, headline
-from patchexplainer.model.evaluation.markdown import without_comments
 from patchexplainer.model.evaluation.preview import Preview, Previewed, Verdict
 from patchexplainer.model.text.printable import printable
+from patchexplainer.model.text.template import without_comments
 
 REVIEWS = 3
 _WIDEST = 100
