@@ -30,7 +30,7 @@ def ranked(tmp_path):
 
 def test_threads_get_the_title_and_description_of_their_own_adapter(ranked, tmp_path, monkeypatch):
     # Without the model's drafts, all the difference is the rankers'.
-    monkeypatch.setattr(SharedModel, "titles", lambda self, questions, _: [[] for _ in questions])
+    monkeypatch.setattr(SharedModel, "titles", lambda *_: [])
     suggester, context = Suggester(), ranked_example(1).context
     adapters = [ranked, small_adapter(tmp_path / "plain")] * 8
     with ThreadPoolExecutor(4) as pool:
