@@ -19,7 +19,7 @@ from patchexplainer.model.errors import ModelError
 
 _Opened = TypeVar("_Opened")
 
-_VERSION = 1  # raise it with any change to the graph or the rounding
+_VERSION = 1  # raise it with any change to the graph, the rounding or the number of slots
 _KEPT = 8  # the default model's take 365 MB each
 _GRAPH = "model.onnx"
 

@@ -7,6 +7,7 @@ import sys
 from urllib.parse import urlsplit
 
 import pytest
+from huggingface_hub import constants
 
 from patchexplainer.model.backends.download import model_folder
 from patchexplainer.model.choice import DEFAULT_MODEL, EMBEDDING_MODEL
@@ -73,6 +74,17 @@ def test_mining_training_and_evaluating_connect_to_nothing(attempts, repo, tmp_p
         result = run_cli(*command, cwd=tmp_path)
         assert result.returncode == 0, result.stderr
     assert attempts.read_text() == ""
+
+
+def test_onnx_runtime_keeps_no_usage_to_report(repo, tmp_path, monkeypatch):
+    """It would send it from native code, unseen by the guard. First it stores it in the home."""
+    repo.commit("Start the project", {"cache.py": "STORE = {}\n"})
+    repo.commit("wip", {"cache.py": "STORE = {1: 2}\n"})
+    monkeypatch.delenv("ORT_DISABLE_TELEMETRY", raising=False)
+    (home := tmp_path / "home").mkdir()
+    env = {"HOME": str(home), "XDG_CACHE_HOME": str(home), "HF_HOME": constants.HF_HOME}
+    assert run_cli("describe", "--format=title", cwd=repo.path, env=env).stdout
+    assert list(home.iterdir()) == []
 
 
 def test_the_app_connects_to_github_alone(attempts, hub, repo, tmp_path, monkeypatch):
